@@ -1,0 +1,135 @@
+"""Exact numbers: taking them from users' code, and writing them at any length."""
+
+import math
+import numbers
+import reprlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec
+
+from flint import fmpq, fmpz
+
+from minimax.errors import InputError
+
+Number = int | float | Fraction | Decimal
+"""What a callback may return. NumPy and SymPy scalars work too."""
+
+FLOAT_DIGITS = 12
+_P = ParamSpec("_P")
+
+
+def to_fraction(value: Any, place: str | Callable[[], str]) -> Fraction:
+    """The exact meaning of a number from a user's code.
+
+    A float means its decimal if that is short; any other float is refused.
+    `place` says where the value came from, and may be a function so that hot loops pay nothing.
+    """
+    if type(value) is Fraction:
+        return value
+    try:
+        return _convert(value)
+    except ValueError as problem:
+        where = place if isinstance(place, str) else place()
+        raise InputError(f"{where}: {problem}") from None
+
+
+def _convert(value: Any) -> Fraction:
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, Decimal) and value.is_finite():
+        return Fraction(value)
+    if isinstance(value, numbers.Real) and (isinstance(value, float) or hasattr(value, "dtype")):
+        return _short_decimal(float(value))
+    if isinstance(value, fmpq | fmpz):
+        return from_flint(value)
+    if getattr(value, "shape", None) == () and hasattr(value, "item"):
+        return _convert(value.item())
+    raise ValueError(f"{reprlib.repr(value)} is not a rational number")
+
+
+@lru_cache(maxsize=4096)
+def _short_decimal(value: float) -> Fraction:
+    if not math.isfinite(value):
+        raise ValueError(f"{value} is not a finite number")
+    text = f"{value:.{FLOAT_DIGITS}g}"
+    if float(text) != value:
+        raise ValueError(
+            f"the float {value!r} has more than {FLOAT_DIGITS} significant digits, so its exact "
+            "meaning is unclear; use a Fraction, or wrap the function in minimax.binary_floats()"
+        )
+    return Fraction(text)
+
+
+def binary_value(value: Any) -> Any:
+    """A finite float as the Fraction that its bits spell; anything else unchanged."""
+    is_float = isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational)
+    if is_float and hasattr(value, "as_integer_ratio") and math.isfinite(value):
+        return Fraction(*value.as_integer_ratio())
+    return value
+
+
+def binary_floats(function: Callable[_P, Any]) -> Callable[_P, Any]:
+    """Wrap a function so that each float it returns counts at its exact binary value."""
+
+    @wraps(function)
+    def wrapped(*args: _P.args, **kwargs: _P.kwargs) -> Any:
+        return binary_value(function(*args, **kwargs))
+
+    return wrapped
+
+
+@numbers.Rational.register
+@dataclass(frozen=True)
+class _LowestTerms:
+    """Fraction copies a Rational without its own gcd, which takes seconds at a million bits."""
+
+    numerator: int
+    denominator: int
+
+
+def from_flint(value: Any) -> Fraction:
+    """An fmpq or fmpz as a Fraction."""
+    return Fraction(_LowestTerms(int(value.numerator), int(value.denominator)))  # type: ignore[call-overload,no-any-return]
+
+
+def ratio(numerator: int, denominator: int) -> Fraction:
+    """Fraction(numerator, denominator), fast at any size."""
+    if denominator.bit_length() < 4096:
+        return Fraction(numerator, denominator)
+    return from_flint(fmpq(numerator, denominator))
+
+
+def over_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]:
+    """The numerators of `values` over their least common denominator, and that denominator."""
+    pairs = [value.as_integer_ratio() for value in values]
+    common = math.lcm(*{denominator for _, denominator in pairs})
+    return [numerator * (common // denominator) for numerator, denominator in pairs], common
+
+
+def integer_text(value: int) -> str:
+    """Decimal digits, free of Python's 4300-digit limit."""
+    return str(fmpz(value))
+
+
+def fraction_text(value: Fraction) -> str:
+    """Always ``p/q``, in lowest terms."""
+    return f"{integer_text(value.numerator)}/{integer_text(value.denominator)}"
+
+
+def number_text(value: Fraction) -> str:
+    """``p/q``, or ``p`` for an integer: for people rather than programs."""
+    return fraction_text(value).removesuffix("/1")
+
+
+def decimal_text(value: Fraction, digits: int = 12, rounding: str = "nearest") -> str:
+    """`digits` places after the point, rounded "nearest" (ties to even), "down" or "up"."""
+    denominator = fmpz(value.denominator)
+    scaled, rest = divmod(fmpz(value.numerator) * fmpz(10) ** digits, denominator)
+    past_half = 2 * rest > denominator or (2 * rest == denominator and scaled % 2 == 1)
+    scaled += int({"nearest": past_half, "down": False, "up": rest != 0}[rounding])
+    text = str(abs(scaled)).rjust(digits + 1, "0")
+    whole, places = text[: len(text) - digits], text[len(text) - digits :]
+    return ("-" if scaled < 0 else "") + whole + ("." + places if digits else "")

@@ -1,0 +1,1 @@
+"""Reading and writing text: numbers, histories, tables and whole files."""

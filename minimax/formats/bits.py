@@ -1,0 +1,32 @@
+"""Bit strings as text. In files they start with ``b``, so that spreadsheets keep their zeros."""
+
+import re
+import reprlib
+from collections.abc import Iterable
+
+from minimax.errors import InputError
+
+Bits = tuple[int, ...]
+
+
+def parse_bits(bits: str | Iterable[int], place: str) -> Bits:
+    """``"0011"``, ``"b0011"`` or a sequence of 0/1, as a tuple."""
+    if isinstance(bits, str):
+        text = bits.strip().removeprefix("b")
+        if stray := re.search("[^01]", text):
+            raise InputError(
+                f"{place}: {stray.group()!r} at position {stray.start() + 1} is not 0 or 1"
+            )
+        return tuple(map(int, text))
+    if not isinstance(bits, Iterable):
+        raise InputError(f"{place}: give bits as text or a sequence, not {reprlib.repr(bits)}")
+    items = tuple(bits)
+    for position, bit in enumerate(items, 1):
+        if bit not in (0, 1):
+            raise InputError(f"{place}: {reprlib.repr(bit)} at position {position} is not 0 or 1")
+    return tuple(map(int, items))
+
+
+def bits_text(bits: Iterable[int]) -> str:
+    """Plain bits, without the leading ``b``."""
+    return "".join(map(str, bits))
