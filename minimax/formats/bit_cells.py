@@ -1,0 +1,61 @@
+"""Bits in the cells of a table: ``b0011``, ``0011``, ``--++``, or one -1, 0 or +1."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from minimax.errors import InputError
+from minimax.formats.escaping import plain_text
+from minimax.formats.table import Cell
+
+LOST_ZEROS = "if a spreadsheet dropped leading zeros, write bit strings like b0011"
+
+_BIT_STRING = re.compile("[bB]?([01]*+)|([-+]++)")
+_SIGNS = str.maketrans("-+", "01")
+_WORDS = {"-": -1, "+": 1, "false": 0, "true": 1}
+
+
+def string_bits(text: str) -> str | None:
+    """The plain bits of ``b0011``, ``0011`` or ``--++``; None for any other text."""
+    match = _BIT_STRING.fullmatch(plain_text(text).replace("\N{MINUS SIGN}", "-"))
+    return match and (match[1] or match[2] or "").translate(_SIGNS)
+
+
+def cell_bits(cell: Cell) -> str:
+    """The plain bits of a cell that must hold a bit string."""
+    bits = string_bits(cell.text)
+    if bits is None:
+        raise cell.error("is not a bit string; write it like b0011, which spreadsheets keep")
+    return bits
+
+
+def check_same_length(cells: Iterable[Cell], strings: Sequence[str]) -> None:
+    """Refuse bit strings of unequal length, the mark of lost leading zeros."""
+    longest = max(map(len, strings))
+    if min(map(len, strings)) < longest:
+        cell = next(cell for cell, bits in zip(cells, strings, strict=True) if len(bits) < longest)
+        raise cell.error(f"has fewer than the {longest} bits of other rows; {LOST_ZEROS}")
+
+
+class Outcomes:
+    """Reads single outcomes, and holds a file to one convention: 0 and 1, or -1 and +1."""
+
+    def __init__(self) -> None:
+        self._first: dict[int, Cell] = {}
+
+    def bit(self, cell: Cell) -> str:
+        """The cell as "0" or "1"."""
+        refusal = cell.error("is not 0, 1, -1 or +1, or a bit string like b0011")
+        try:
+            word = cell.text.casefold()
+            value = _WORDS[word] if word in _WORDS else cell.number()
+        except InputError:
+            raise refusal from None
+        if value not in (-1, 0, 1):
+            raise refusal
+        self._first.setdefault(int(value), cell)
+        if value != 1 and (other := self._first.get(-1 - int(value))):
+            raise cell.error(
+                f"and the {other.text} in row {other.table.lines[other.row]} do not go together; "
+                "use either 0 and 1, or -1 and +1"
+            )
+        return "1" if value == 1 else "0"

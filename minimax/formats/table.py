@@ -1,0 +1,178 @@
+"""The one table reader: from a file as people save it to cells that know their place."""
+
+import csv
+import io
+import os
+import re
+import reprlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from minimax.errors import InputError
+from minimax.formats.numbers import Printed, parse_natural, parse_printed
+
+FilePath = str | os.PathLike[str]
+
+MAX_BYTES = 128 * 2**20
+MAX_LINES = 5_000_000
+MAX_CELLS = 20_000_000
+COMMA_ADVICE = "in a file with commas between cells, decimals need points"
+
+# In order of strength: a comma beside a semicolon is a decimal mark, a space beside it padding.
+_SEPARATORS = "\t;, "
+_SEPARATOR_HINT = re.compile(r'"?sep=([^\w\n"])"?[,;\t]*$', re.MULTILINE)
+# "#1" and "#DIV/0!" are cells, so a comment needs its space.
+_COMMENT = re.compile(r"^(?:#+(?: .*)?|```\w*)$", re.MULTILINE)
+_DECIMAL_MARK = re.compile(r"[-+\u2212]?[0-9]*+([.,])[0-9]++(?:[eE][-+]?[0-9]+|\s*%)?")
+_ZERO_LED = re.compile("0[0-9]+")
+_MAYBE_THOUSANDS = re.compile(r"[-+\u2212]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows of a file that are not blank, each stripped and without trailing empty cells.
+
+    Rows and columns are indexed from 0 here; messages count the file's own lines from 1.
+    """
+
+    path: str
+    separator: str
+    rows: list[tuple[str, ...]]
+    lines: list[int]
+
+    def cell(self, row: int, column: int) -> "Cell":
+        """A cell; past the end of its row, an empty one."""
+        texts = self.rows[row]
+        return Cell(texts[column] if column < len(texts) else "", self, row, column)
+
+    def cells(self, row: int) -> Iterator["Cell"]:
+        return (self.cell(row, column) for column in range(len(self.rows[row])))
+
+    def place(self, row: int) -> str:
+        return f"{self.path}, row {self.lines[row]}"
+
+    @cached_property
+    def decimal_marks(self) -> set[str]:
+        """The marks that the table uses in a way that cannot be a thousands separator."""
+        marks = {
+            match[1]
+            for texts in self.rows
+            for text in texts
+            if (match := _DECIMAL_MARK.fullmatch(text)) and not _MAYBE_THOUSANDS.fullmatch(text)
+        }
+        return marks or ({".", ","} if self.separator == ";" else {"."})
+
+
+class Cell(NamedTuple):
+    """One cell's text, and where it stands."""
+
+    text: str
+    table: Table
+    row: int
+    column: int
+
+    @property
+    def place(self) -> str:
+        return f"{self.table.place(self.row)}, column {self.column + 1}"
+
+    def error(self, problem: str) -> InputError:
+        """An error that reads "place: 'text' problem"."""
+        subject = reprlib.repr(self.text) if self.text else "the empty cell"
+        return InputError(f"{self.place}: {subject} {problem}")
+
+    def printed(self) -> Printed:
+        """The cell as a number, with a decimal point or a decimal comma."""
+        return parse_printed(self._with_point(), self.place)
+
+    def number(self) -> Fraction:
+        return self.printed().value
+
+    def natural(self) -> int:
+        """The cell as one of 0, 1, 2, ..."""
+        if _MAYBE_THOUSANDS.fullmatch(self.text):
+            raise self.error("may be a decimal or thousands; write a plain whole number")
+        return parse_natural(self._with_point(), self.place)
+
+    def _with_point(self) -> str:
+        text = self.text
+        if not text:
+            raise self.error("needs a number")
+        if (match := _MAYBE_THOUSANDS.fullmatch(text)) and match[1] not in self.table.decimal_marks:
+            raise self.error("may be a decimal or thousands; add a 0 or drop the mark")
+        if self.table.separator == "," and self.column and _ZERO_LED.fullmatch(text):
+            raise self.error(f"looks like the end of a number; {COMMA_ADVICE}")
+        return text.replace(",", ".") if "," in text and _DECIMAL_MARK.fullmatch(text) else text
+
+
+def read_text(path: FilePath) -> str:
+    """A UTF-8 file without its byte-order mark, every line end made ``\\n``."""
+    try:
+        with open(path, "rb") as file:
+            # A pipe has no size, so the read is capped as well.
+            too_big = os.fstat(file.fileno()).st_size > MAX_BYTES
+            data = b"" if too_big else file.read(MAX_BYTES + 1)
+        if too_big or len(data) > MAX_BYTES:
+            raise InputError(f"{path}: the file is over the limit of {MAX_BYTES >> 20} MiB")
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    except OSError as problem:
+        raise InputError(f"cannot read {path}: {problem.strerror or problem}") from None
+    except UnicodeDecodeError as problem:
+        line = problem.object.count(b"\n", 0, problem.start) + 1
+        raise InputError(f"{path}, row {line}: not UTF-8 text; save it as CSV UTF-8") from None
+
+
+def read_table(path: FilePath) -> Table:
+    """The cells of a file separated by commas, semicolons, tabs or spaces."""
+    return parse_table(read_text(path), os.fspath(path))
+
+
+def parse_table(text: str, path: str) -> Table:
+    """As `read_table`, for text that was read already. `path` names it in messages."""
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{path}: the file is over the limit of {MAX_LINES:,} rows")
+    text = _COMMENT.sub("", text)
+    if hint := _SEPARATOR_HINT.match(text):
+        separator, text = hint[1], text[hint.end() :]
+    else:
+        separator = _separator(text)
+    if text.count(separator) > MAX_CELLS:
+        raise InputError(f"{path}: the file is over the limit of {MAX_CELLS:,} cells")
+    table = Table(path, separator, [], [])
+    _fill(table, text)
+    if not table.rows:
+        raise InputError(f"{path}: the file holds no data")
+    return table
+
+
+def _separator(text: str) -> str:
+    """Each early line with a digit votes for its strongest separator; ties go to later lines."""
+    sample = re.sub(r'"[^"]*"', "0", "\n".join(text.lstrip().split("\n", 200)[:200]))
+    lines = [line.strip() for line in sample.split("\n") if re.search("[0-9]", line)]
+    votes = Counter(next((s for s in _SEPARATORS if s in line), ",") for line in reversed(lines))
+    return votes.most_common(1)[0][0] if votes else ","
+
+
+def _fill(table: Table, text: str) -> None:
+    reader = csv.reader(
+        io.StringIO(text), delimiter=table.separator, skipinitialspace=True, strict=True
+    )
+    line = 1
+    old_limit = csv.field_size_limit(MAX_BYTES)
+    try:
+        for record in reader:
+            while record and not record[-1].strip():
+                record.pop()
+            if record:
+                table.rows.append(tuple(map(str.strip, record)))
+                table.lines.append(line)
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f'{table.path}, row {line}: a quote (") does not close at the end of its cell'
+        ) from None
+    finally:
+        csv.field_size_limit(old_limit)
