@@ -133,3 +133,12 @@ def decimal_text(value: Fraction, digits: int = 12, rounding: str = "nearest") -
     text = str(abs(scaled)).rjust(digits + 1, "0")
     whole, places = text[: len(text) - digits], text[len(text) - digits :]
     return ("-" if scaled < 0 else "") + whole + ("." + places if digits else "")
+
+
+def to_prediction(value: Any, place: str | Callable[[], str]) -> Fraction:
+    """`to_fraction`, for a number that must lie in [0,1]."""
+    prediction = to_fraction(value, place)
+    if not 0 <= prediction.numerator <= prediction.denominator:
+        where = place if isinstance(place, str) else place()
+        raise InputError(f"{where}: the prediction {number_text(prediction)} is outside [0,1]")
+    return prediction

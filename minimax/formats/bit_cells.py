@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from minimax.errors import InputError
 from minimax.formats.escaping import plain_text
+from minimax.formats.headings import Layout
 from minimax.formats.table import Cell
 
 LOST_ZEROS = "if a spreadsheet dropped leading zeros, write bit strings like b0011"
@@ -42,9 +43,18 @@ class Outcomes:
     def __init__(self) -> None:
         self._first: dict[int, Cell] = {}
 
+    def column(self, layout: Layout, column: int) -> list[str]:
+        """A column as "0" and "1". Each spelling is parsed once."""
+        texts = layout.texts(column)
+        bits: dict[str, str] = {}
+        for row, text in zip(layout.body, texts, strict=True):
+            if text not in bits:
+                bits[text] = self.bit(layout.table.cell(row, column))
+        return [bits[text] for text in texts]
+
     def bit(self, cell: Cell) -> str:
         """The cell as "0" or "1"."""
-        refusal = cell.error("is not 0, 1, -1 or +1, or a bit string like b0011")
+        refusal = cell.error("is not 0, 1, -1 or +1")
         try:
             word = cell.text.casefold()
             value = _WORDS[word] if word in _WORDS else cell.number()

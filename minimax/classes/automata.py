@@ -1,0 +1,161 @@
+"""``automata:S``: every machine with at most S states, one prediction for each state."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from minimax.classes.base import Expert, ExpertClass, History, Losses, whole_number
+from minimax.classes.gaps import MAX_PAIRED_SLOTS, GapMachine, Roster
+from minimax.classes.machine import Machine
+from minimax.classes.min_plus import branching_min_plus
+from minimax.classes.sizes import Growth, StatesSize, TreeSize, fitted_states, power
+from minimax.compiled import Array, dtype_for
+from minimax.errors import LimitError
+
+_GROWTH: dict[int, Growth] = {}
+_MAX_LISTED_STATES = 5
+
+
+class Behaviours(NamedTuple):
+    """The distinct 0/1 machines. A machine that has read a bit behaves as one of them again."""
+
+    guesses: Array
+    following: Array
+    """[bit, behaviour]."""
+    opposite: Array
+    """The behaviour with its inputs and its outputs complemented."""
+
+
+class Automata(ExpertClass):
+    """Every finite automaton with at most s states, from any start state."""
+
+    is_hull = True
+
+    def __init__(self, s: int) -> None:
+        self.s = whole_number(s, "the number of states S of automata:S", least=1)
+        self.name = f"automata:{s}"
+        self.is_static = s == 1
+
+    def best_loss(self, sequence: History) -> Fraction:
+        """For each wiring, every state predicts the majority of the bits that it meets."""
+        wirings = _wirings(self.s)
+        everyone = np.arange(len(wirings))
+        seen = np.zeros((len(wirings), self.s, 2), np.int64)
+        state = np.zeros(len(wirings), np.int64)
+        for bit in sequence:
+            seen[everyone, state, bit] += 1
+            state = wirings[everyone, state, bit]
+        return Fraction(int(seen.min(axis=2).sum(axis=1).min()))
+
+    def best_losses(self, head: History, depth: int) -> Losses:
+        guesses, following, _ = _behaviours(self.s)
+        dtype = dtype_for(len(head) + depth + 1)
+        now, losses = np.arange(len(guesses)), np.zeros(len(guesses), dtype)
+        for bit in head:
+            losses += guesses[now] != bit
+            now = following[bit, now]
+        last = min(depth, _tabled_depth(len(guesses)))
+        middle_losses, middle_ends = _runs(self.s, depth - last, dtype)
+        heads = np.ascontiguousarray(middle_losses[now].T) + losses
+        rows = np.ascontiguousarray(middle_ends[now].T)
+        return Losses(branching_min_plus(heads, rows, _runs(self.s, last, dtype)[0], last))
+
+    def _rough_count(self) -> float:
+        """About how many 0/1 machines there are, up to renaming their states."""
+        logarithm = 2 * self.s * math.log(self.s) + self.s * math.log(2) - math.lgamma(self.s)
+        return max(2.0, 0.4 * power(math.e, logarithm))
+
+    def tree_size(self, n: int) -> TreeSize:
+        count = self._rough_count()
+        block_bits = _tabled_depth(count) + (7 if count < 10_000 else 4)
+        return TreeSize(0.4 + count / 150, block_bits, 1e5 + 8 * n * count, 2000 * count, True)
+
+    def machine(self, n: int) -> Machine:
+        return _Machines(self.s, n)
+
+    def states_size(self, n: int) -> StatesSize:
+        count = self._rough_count()
+        extra_ns = count**2 / 25 if count <= MAX_PAIRED_SLOTS else 0
+        return StatesSize(fitted_states(_GROWTH, self.s, n), count, 1, extra_ns, 2000 * count)
+
+    def experts(self, n: int) -> Sequence[Expert]:
+        """The 0/1 machines that behave differently, ordered by their first predictions."""
+        return [partial(_machine_expert, self.s, i) for i in range(self.expert_count(n))]
+
+    def expert_count(self, n: int) -> int:
+        return len(_behaviours(self.s).guesses)
+
+
+def _tabled_depth(behaviours: float) -> int:
+    return min(max(21 - int(behaviours).bit_length(), 7), 12)
+
+
+def _machine_expert(s: int, behaviour: int, history: History) -> Fraction:
+    guesses, following, _ = _behaviours(s)
+    for bit in history:
+        behaviour = following[bit, behaviour]
+    return Fraction(int(guesses[behaviour]))
+
+
+@cache
+def _wirings(s: int) -> Array:
+    """[wiring, state, bit]: transition tables whose states are numbered as they are first met."""
+    if s > _MAX_LISTED_STATES:
+        raise LimitError(f"automata:{s} has too many machines to list")
+
+    def extend(targets: tuple[int, ...], met: int) -> Iterator[tuple[int, ...]]:
+        if len(targets) == 2 * met:
+            yield targets + (0,) * 2 * (s - met)
+            return
+        for target in range(min(met + 1, s)):
+            yield from extend((*targets, target), max(met, target + 1))
+
+    return np.array(list(extend((), 1))).reshape(-1, s, 2)
+
+
+@cache
+def _behaviours(s: int) -> Behaviours:
+    """Merge the (wiring, outputs, state) triples that no input tells apart, as Moore did."""
+    wirings = _wirings(s)
+    wiring, outputs, state = np.indices((len(wirings), 1 << s, s), np.int32).reshape(3, -1)
+    guesses = outputs >> state & 1
+    following = np.arange(len(state)) - state + wirings[wiring, state].T
+    # Adding each triple's opposite lets the same merging find the opposite behaviours.
+    guesses = np.concatenate([guesses, 1 - guesses])
+    following = np.concatenate([following, following[::-1] + len(state)], axis=1)
+    labels = guesses.astype(np.int64)
+    for _length in range(2 * s - 2):  # Two s-state machines that agree this long always do.
+        for bit_labels in labels[following]:
+            labels = np.unique(labels * len(labels) + bit_labels, return_inverse=True)[1]
+    firsts = np.unique(labels, return_index=True)[1]
+    opposite = np.roll(labels, len(state))
+    return Behaviours(guesses[firsts], labels[following[:, firsts]], opposite[firsts])
+
+
+@lru_cache(maxsize=4)
+def _runs(s: int, depth: int, dtype: np.dtype[np.integer]) -> tuple[Array, Array]:
+    """[behaviour, tail]: the loss on each tail of `depth` bits, and the behaviour after it."""
+    guesses, following, _ = _behaviours(s)
+    losses = np.zeros((len(guesses), 1), dtype)
+    ends = np.arange(len(guesses), dtype=np.int32)[:, None]
+    for _round in range(depth):
+        missed = [(guesses != bit)[:, None] + losses[following[bit]] for bit in (0, 1)]
+        losses, ends = np.hstack(missed), np.hstack(list(ends[following]))
+    return losses, ends
+
+
+class _Machines(GapMachine):
+    """A slot is a behaviour, and holds the best machine that now behaves so."""
+
+    def __init__(self, s: int, n: int) -> None:
+        super().__init__(n)
+        self.s = s
+
+    def build_roster(self) -> Roster:
+        guesses, following, opposite = _behaviours(self.s)
+        losses = np.array([[guesses, 1 - guesses]])[..., None]
+        return Roster(losses, moves=following[..., None], mirror_slots=opposite)

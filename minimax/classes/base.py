@@ -1,0 +1,145 @@
+"""What an expert class tells the engines.
+
+A *history* is a tuple that starts with the prefix. With side information it alternates what was
+shown and the bit that followed; when a prediction is due, it ends with what is being shown.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import chain, product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minimax.classes.machine import Machine
+from minimax.classes.sizes import StatesSize, TreeSize
+from minimax.compiled import Array, dtype_for
+from minimax.errors import InputError, UnsupportedError
+from minimax.exact import over_common_denominator
+from minimax.formats.bits import Bits, bits_text, parse_bits
+
+History = tuple[Any, ...]
+Expert = Callable[[History], Fraction]
+
+
+class Losses(NamedTuple):
+    """A block of best losses: entry i is ``offset + unit * counts[i]``, with ``unit >= 0``."""
+
+    counts: Array
+    unit: Fraction = Fraction(1)
+    offset: Fraction = Fraction(0)
+
+    @classmethod
+    def of(cls, values: Iterable[Fraction]) -> "Losses":
+        counts, denominator = over_common_denominator(values)
+        dtype = np.promote_types(dtype_for(max(map(abs, counts))), np.int64)
+        return cls(np.array(counts, dtype), Fraction(1, denominator))
+
+
+class ExpertClass(ABC):
+    """A class F of experts. A subclass needs only `name` and `best_loss`."""
+
+    name: str
+    prefix_length: int = 0
+    is_static: bool = False
+    """Every expert's prediction depends on the round alone."""
+    is_hull: bool = False
+    """The class holds more than `experts` lists, all inside the list's convex hull."""
+    has_side_information: bool = False
+    show_count: int = 1
+    """How many different things the adversary can show in a round."""
+
+    @abstractmethod
+    def best_loss(self, sequence: History) -> Fraction:
+        """The least loss of any expert on the rounds that follow the prefix."""
+
+    def best_losses(self, head: History, depth: int) -> Losses:
+        """`best_loss` after each of ``continuations(head, depth)``.
+
+        An override must not use `machine`: the two engines are independent witnesses.
+        """
+        return Losses.of(map(self.best_loss, self.continuations(head, depth)))
+
+    def tree_size(self, n: int) -> TreeSize:
+        """What `best_losses` costs."""
+        return TreeSize(leaf_ns=3000 + 200 * n)
+
+    def machine(self, n: int) -> Machine | None:
+        """The merged states for horizons up to n, if there are any. Must return at once."""
+        return None
+
+    def states_size(self, n: int) -> StatesSize | None:
+        """What `machine` costs, where that is known ahead."""
+        return None
+
+    def experts(self, n: int) -> Sequence[Expert]:
+        """A finite list of experts with the same best loss over n rounds."""
+        raise UnsupportedError.lacking(self, "a list of experts")
+
+    def expert_count(self, n: int) -> int:
+        """``len(experts(n))``, without building a long list."""
+        return len(self.experts(n))
+
+    def closed_form(self, n: int) -> Fraction:
+        """V_n from a formula."""
+        raise UnsupportedError.lacking(self, "a closed form")
+
+    def closed_form_size(self, n: int) -> tuple[float, float] | None:
+        """The nanoseconds and bytes that `closed_form` takes; None if there is no formula."""
+        return None
+
+    def check_horizon(self, n: int) -> None:  # noqa: B027
+        """Refuse an n for which the class is not defined."""
+
+    def prefixes(self) -> Iterator[Bits]:
+        """Every prefix, in counting order."""
+        return product((0, 1), repeat=self.prefix_length)
+
+    def moves(self) -> list[History]:
+        """What one round can add to a history, ordered by what is shown and then by the bit."""
+        return [(0,), (1,)]
+
+    def continuations(self, head: History, depth: int) -> Iterator[History]:
+        """`head` followed by every `depth` moves, in counting order."""
+        if not self.has_side_information:
+            return (head + tail for tail in product((0, 1), repeat=depth))
+        return (head + tuple(chain(*tail)) for tail in product(self.moves(), repeat=depth))
+
+    def rounds_in(self, history: History) -> int:
+        """How many scored rounds a history has completed."""
+        return len(history) - self.prefix_length
+
+    def show_index(self, shown: Any) -> int:
+        """The number of what was shown, below `show_count`."""
+        if shown is not None:
+            raise InputError(f"{self} shows nothing before a round")
+        return 0
+
+    def parse_history(self, history: str | Iterable[Any], place: str = "history") -> History:
+        """A history (without its prefix) given as text or as a sequence."""
+        return parse_bits(history, place)
+
+    def history_text(self, history: History) -> str:
+        """The text that `parse_history` reads, without the leading ``b``."""
+        return bits_text(history)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}>"
+
+
+MAX_PARAMETER = 1000
+
+
+def whole_number(value: Any, what: str, least: int = 0, most: int | None = MAX_PARAMETER) -> int:
+    """Check a count that a user gave."""
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise InputError(f"{what} must be a whole number, not {value!r}")
+    if value < least:
+        raise InputError(f"{what} must be at least {least}, not {value}")
+    if most is not None and value > most:
+        raise InputError(f"{what} must be at most {most}")
+    return int(value)

@@ -1,0 +1,96 @@
+"""``linear:K``: convex combinations of the last K bits. The best one repeats a single lag."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from minimax.classes.base import Expert, ExpertClass, History, Losses, whole_number
+from minimax.classes.contexts import context_of, following_contexts
+from minimax.classes.gaps import GapMachine, Roster
+from minimax.classes.machine import Machine
+from minimax.classes.sizes import Growth, StatesSize, TreeSize, fitted_states, power
+from minimax.compiled import Array, kernel, popcount
+from minimax.formats.bits import Bits
+
+_GROWTH: dict[int, Growth] = {}
+
+
+class Linear(ExpertClass):
+    """Predictions q_1 y_(t-1) + ... + q_k y_(t-k), for every probability vector q."""
+
+    def __init__(self, k: int) -> None:
+        self.k = self.prefix_length = whole_number(k, "the order K of linear:K", least=1)
+        self.name = f"linear:{k}"
+        self.is_hull = k > 1
+
+    def _lag_losses(self, sequence: History) -> list[int]:
+        bits = context_of(sequence, len(sequence))
+        scored = (1 << len(sequence) - self.k) - 1
+        return [((bits ^ bits >> lag) & scored).bit_count() for lag in range(1, self.k + 1)]
+
+    def best_loss(self, sequence: History) -> Fraction:
+        rounds, lags = range(self.k, len(sequence)), range(1, self.k + 1)
+        return Fraction(min(sum(sequence[t] != sequence[t - lag] for t in rounds) for lag in lags))
+
+    def best_losses(self, head: History, depth: int) -> Losses:
+        if self.k + depth > 62:
+            return super().best_losses(head, depth)
+        out = np.empty(1 << depth, np.int32)
+        _best_losses(np.array(self._lag_losses(head)), context_of(head, self.k) << depth, out)
+        return Losses(out)
+
+    def tree_size(self, n: int) -> TreeSize:
+        return TreeSize(0.4 + self.k / 5, block_bits=18, thread_safe=True)
+
+    def machine(self, n: int) -> Machine:
+        return _Lags(self.k, n)
+
+    def states_size(self, n: int) -> StatesSize:
+        contexts, pairs = power(2, self.k), self.k**2
+        states = fitted_states(_GROWTH, self.k, n, contexts)
+        setup_bytes = (n + 8) * (120 + 2 * pairs * contexts)
+        return StatesSize(states, self.k + 1, extra_ns=pairs / 2, setup_bytes=setup_bytes)
+
+    def experts(self, n: int) -> Sequence[Expert]:
+        """Expert i repeats the bit from i + 1 rounds ago."""
+        return [partial(_lag_expert, lag) for lag in range(1, self.k + 1)]
+
+
+def _lag_expert(lag: int, history: History) -> Fraction:
+    return Fraction(history[-lag])
+
+
+@kernel
+def _best_losses(heads: Array, last: int, out: Array) -> None:
+    scored = len(out) - 1
+    for lag in range(1, len(heads) + 1):
+        head = heads[lag - 1]
+        for tail in range(len(out)):
+            bits = last | tail
+            loss = np.int32(head + popcount((bits ^ bits >> lag) & scored))
+            out[tail] = loss if lag == 1 else min(out[tail], loss)
+
+
+class _Lags(GapMachine):
+    """A slot is a lag, and the control is the last k bits."""
+
+    def __init__(self, k: int, n: int) -> None:
+        super().__init__(n, controls=1 << min(k, 61))
+        self.k = k
+
+    def build_roster(self) -> Roster:
+        contexts, lags = np.arange(1 << self.k), np.arange(self.k)
+        guesses = contexts >> lags[:, None] & 1
+        return Roster(
+            losses=np.array([[guesses, 1 - guesses]]),
+            next_control=following_contexts(self.k),
+            mirror_slots=lags,
+            mirror_controls=contexts[::-1],
+        )
+
+    def start(self, prefixes: Sequence[Bits]) -> Array:
+        states = super().start(prefixes)
+        states[-1] = [context_of(prefix, self.k) for prefix in prefixes]
+        return states

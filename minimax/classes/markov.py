@@ -1,0 +1,255 @@
+"""``markov:K``, the experts that look only at the last K bits, and ``constant``, where K = 0.
+
+A *context* is the last K bits as a number, newest bit lowest. The best expert predicts each
+context's majority, so all that matters is each context's *lead*: its 1s less its 0s.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+from flint import fmpz
+
+from minimax.classes.base import Expert, ExpertClass, History, Losses, whole_number
+from minimax.classes.contexts import context_of, following_contexts
+from minimax.classes.machine import Machine, Side
+from minimax.classes.sizes import Growth, StatesSize, TreeSize, fitted_states, power
+from minimax.compiled import Array, dtype_for, kernel
+from minimax.errors import LimitError
+from minimax.exact import ratio
+from minimax.formats.bits import Bits
+
+_GROWTH: dict[int, Growth] = {}
+_MAX_LISTED_ORDER = 4
+_MAX_TABLED_ORDER = 6
+
+
+class Markov(ExpertClass):
+    """Every function from the last k bits to [0,1]."""
+
+    is_hull = True
+
+    def __init__(self, k: int) -> None:
+        self.k = self.prefix_length = whole_number(k, "the order K of markov:K")
+        self.name = f"markov:{k}" if k else "constant"
+        self.is_static = k == 0
+
+    def best_loss(self, sequence: History) -> Fraction:
+        k = self.k
+        seen = Counter((sequence[t - k : t], sequence[t]) for t in range(k, len(sequence)))
+        return Fraction(sum(min(seen[c, 0], seen[c, 1]) for c in {c for c, _ in seen}))
+
+    def best_losses(self, head: History, depth: int) -> Losses:
+        out = np.empty(1 << depth, dtype_for(max(len(head) + depth, 1 << 8)))
+        tabled = min(depth, 12 - self.k) if self.k <= _MAX_TABLED_ORDER else 0
+        tails = _tail_leads(self.k, tabled) if tabled else np.zeros((1, 0, 1), np.int8)
+        _best_losses(np.array(head, np.int8), self.k, depth - tabled, tabled, tails, out)
+        return Losses(out)
+
+    def tree_size(self, n: int) -> TreeSize:
+        contexts = power(2, self.k)
+        leaf_ns = 0.3 + contexts / 25 if self.k <= _MAX_TABLED_ORDER else 12
+        return TreeSize(leaf_ns, 20, 60_000 + contexts, 4 * contexts, thread_safe=True)
+
+    def machine(self, n: int) -> Machine:
+        return _Leads(self.k, n)
+
+    def states_size(self, n: int) -> StatesSize:
+        contexts = power(2, self.k)
+        states = fitted_states(_GROWTH, self.k, n, contexts)
+        return StatesSize(states, contexts + 1, setup_bytes=n * (120 + 4 * contexts**2))
+
+    def experts(self, n: int) -> Sequence[Expert]:
+        """The 0/1 tables. In context c, expert i predicts bit c of i."""
+        if self.k > _MAX_LISTED_ORDER:
+            raise LimitError(f"{self} has 2^{1 << self.k} experts, too many to list")
+        return [partial(_table_expert, self.k, table) for table in range(self.expert_count(n))]
+
+    def expert_count(self, n: int) -> int:
+        if self.k > 24:
+            raise LimitError(f"{self} has 2^(2^{self.k}) experts, too many to count")
+        return 1 << (1 << self.k)
+
+    def closed_form(self, n: int) -> Fraction:
+        """Half the mean distance of a fair walk from 0 (Cover, 1965)."""
+        if self.k:
+            return super().closed_form(n)
+        return ratio(n * int(fmpz.bin_uiui(n - 1, (n - 1) // 2)), 1 << n) if n else Fraction(0)
+
+    def closed_form_size(self, n: int) -> tuple[float, float] | None:
+        return None if self.k else (3 * power(n, 1.35), 8.0 * n)
+
+
+class Constant(Markov):
+    """One fixed prediction in [0,1]."""
+
+    def __init__(self) -> None:
+        super().__init__(0)
+
+
+def _table_expert(k: int, table: int, history: History) -> Fraction:
+    return Fraction(table >> context_of(history, k) & 1)
+
+
+@lru_cache(maxsize=16)
+def _tail_leads(k: int, depth: int) -> Array:
+    """[first context, context, tail]: the lead that a tail of `depth` bits adds to a context."""
+    first, tail = np.indices((1 << k, 1 << depth))
+    bits = first << depth | tail
+    leads = np.zeros((1 << k, 1 << k, 1 << depth), np.int8)
+    for age in range(depth):
+        leads[first, bits >> age + 1 & (1 << k) - 1, tail] += 2 * (bits >> age & 1) - 1
+    return leads
+
+
+@kernel
+def _best_losses(head: Array, k: int, walked: int, tabled: int, tails: Array, out: Array) -> None:
+    """The best loss is (rounds - sum of |lead|) / 2. Walk the first bits; look up the rest."""
+    kind = out.dtype.type
+    mask = (1 << k) - 1
+    rounds = len(head) - k + walked + tabled
+    leads = np.zeros(1 << k, out.dtype)
+    last = 0
+    for t in range(len(head)):
+        if t >= k:
+            leads[last] += 2 * head[t] - 1
+        last = (2 * last + head[t]) & mask
+    total = 0
+    for lead in leads:
+        total += abs(lead)
+    shared = 0
+    for middle in range(1 << walked):
+        bits = last << walked | middle
+        for age in range(walked - shared):
+            context, sign = bits >> age + 1 & mask, 2 * (bits >> age & 1) - 1
+            total += abs(leads[context] + sign) - abs(leads[context])
+            leads[context] += sign
+        if tabled:
+            block = out[middle << tabled : middle + 1 << tabled]
+            block[:] = rounds
+            for context in range(1 << k):
+                lead, added = leads[context], tails[bits & mask, context]
+                for i in range(len(block)):
+                    final = kind(lead + added[i])
+                    block[i] -= max(final, kind(-final))
+            for i in range(len(block)):
+                block[i] >>= 1
+        else:
+            out[middle] = (rounds - total) >> 1
+        # Take back the bits that the next middle does not share.
+        shared = walked
+        for age in range(walked):
+            context, sign = bits >> age + 1 & mask, 2 * (bits >> age & 1) - 1
+            total += abs(leads[context] - sign) - abs(leads[context])
+            leads[context] -= sign
+            shared -= 1
+            if sign < 0:
+                break
+
+
+class _Leads(Machine):
+    """A state is each context's lead, then the present context.
+
+    A lead as large as the type allows is *settled*: the other prediction was dropped for good.
+    """
+
+    cuts = True
+
+    def __init__(self, k: int, n: int) -> None:
+        self.k, self.n = k, n
+
+    @cached_property
+    def _settled(self) -> np.signedinteger:
+        dtype = dtype_for(max(self.n + 2, (1 << self.k) - 1))
+        return dtype.type(np.iinfo(dtype).max)  # type: ignore[no-any-return]
+
+    def start(self, prefixes: Sequence[Bits]) -> Array:
+        states = np.zeros(((1 << self.k) + 1, len(prefixes)), self._settled.dtype)
+        states[-1] = [context_of(prefix, self.k) for prefix in prefixes]
+        return states
+
+    def step(self, states: Array) -> tuple[Array, Array]:
+        children = np.empty((len(states), 1, 2, states.shape[1]), states.dtype)
+        costs = np.zeros(children.shape[1:], states.dtype)
+        _step(states, self._settled, children, costs)
+        return children, costs
+
+    def canonical(self, states: Array, remaining: int | None) -> Array:
+        folded = np.empty_like(states)
+        _fold_complement(states, folded)
+        if remaining is not None:
+            _cap(folded, self._occurrences[remaining])
+        return folded
+
+    @cached_property
+    def _occurrences(self) -> list[Array]:
+        """By rounds left, [c, bit, present context]: how often the bit can still follow c.
+
+        A lead that large cannot be undone, and no larger one has a different future.
+        """
+        contexts = 1 << self.k
+        following = following_contexts(self.k)
+        now = np.zeros((2, contexts, 2, contexts), self._settled.dtype)
+        for bit in (0, 1):
+            np.fill_diagonal(now[bit, :, bit], 1)
+        counts = [np.zeros_like(now[0])]
+        for _round in range(self.n):
+            after_0, after_1 = (counts[-1].take(following[bit], axis=2) for bit in (0, 1))
+            counts.append(np.maximum(now[0] + after_0, now[1] + after_1))
+        return counts
+
+    def cut(self, states: Array, lead: int, side: Side) -> Array:
+        leads, lead = states[:-1], min(lead, self.n)
+        beyond = np.abs(leads) > lead
+        leads[beyond] = np.sign(leads[beyond]) * (self._settled if side == "lower" else lead)
+        return states
+
+
+@kernel
+def _step(states: Array, settled: np.signedinteger, children: Array, costs: Array) -> None:
+    kind = states.dtype.type
+    contexts = len(states) - 1
+    present = states[contexts]
+    for bit in range(2):
+        sign, cost = kind(2 * bit - 1), costs[0, bit]
+        for context in range(contexts):
+            leads, child = states[context], children[context, 0, bit]
+            for i in range(len(present)):
+                lead, here = leads[i], present[i] == kind(context)
+                cost[i] |= here & (kind(lead * sign) < 0)
+                moves = here & (lead != settled) & (lead != kind(-settled))
+                child[i] = kind(lead + sign) if moves else lead
+        child = children[contexts, 0, bit]
+        for i in range(len(present)):
+            child[i] = (2 * present[i] + bit) & (contexts - 1)
+
+
+@kernel
+def _fold_complement(states: Array, out: Array) -> None:
+    """Complement every bit where the newest is 1 or, with no context, where the lead is < 0."""
+    kind = states.dtype.type
+    contexts = len(states) - 1
+    present = states[contexts]
+    for context in range(contexts):
+        own, images, kept = states[context], states[contexts - 1 - context], out[context]
+        for i in range(len(present)):
+            lead, image = own[i], kind(-images[i])
+            flip = lead < 0 if contexts == 1 else present[i] & 1 == 1
+            kept[i] = image if flip else lead
+    kept = out[contexts]
+    for i in range(len(present)):
+        kept[i] = kind(contexts - 1 - present[i]) if present[i] & 1 else present[i]
+
+
+@kernel
+def _cap(states: Array, occurrences: Array) -> None:
+    kind = states.dtype.type
+    contexts = len(states) - 1
+    present = states[contexts]
+    for context in range(contexts):
+        leads, zeros, ones = states[context], occurrences[context, 0], occurrences[context, 1]
+        for i in range(len(present)):
+            at = np.uint32(present[i])
+            leads[i] = max(min(leads[i], zeros[at]), kind(-ones[at]))

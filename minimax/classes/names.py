@@ -1,0 +1,115 @@
+"""From what a user gives as a game (a name, a class, or a function of n) to a class."""
+
+import copy
+import difflib
+import re
+import reprlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from minimax.callbacks import call_user, load_python
+from minimax.classes.advice import Experts
+from minimax.classes.automata import Automata
+from minimax.classes.base import ExpertClass, whole_number
+from minimax.classes.linear import Linear
+from minimax.classes.markov import Constant, Markov
+from minimax.classes.static import Static
+from minimax.classes.supervised import Supervised
+from minimax.classes.switching import Monotone, Switching
+from minimax.errors import InputError
+
+Family = Callable[[int], ExpertClass]
+"""A class that depends on the horizon."""
+
+Game = str | ExpertClass | Family
+
+
+def _python_game(reference: str) -> ExpertClass | Family:
+    loaded = load_python(reference)
+    if isinstance(loaded, type) and issubclass(loaded, ExpertClass):
+        loaded = call_user(lambda: f"{reference}()", loaded)
+    if not isinstance(loaded, ExpertClass) and not callable(loaded):
+        raise InputError(f"{reference}: {_not_a_class(loaded)}")
+    return transform(loaded, partial(_renamed, f"python:{reference}"))
+
+
+def _renamed(name: str, game: ExpertClass) -> ExpertClass:
+    game = copy.copy(game)
+    game.name = name
+    return game
+
+
+GAMES: dict[str, Callable[..., ExpertClass | Family]] = {
+    "constant": Constant,
+    "monotone": Monotone,
+    "switching:M": Switching,
+    "markov:K": Markov,
+    "linear:K": Linear,
+    "automata:S": Automata,
+    "experts:K": Experts,
+    "static:FILE": Static.from_file,
+    "supervised:FILE": Supervised.from_file,
+    "python:FILE.py:NAME": _python_game,
+}
+"""Each game by its usage. A one-letter argument is a whole number; any other is passed as text."""
+
+
+def parse_game(game: Game) -> ExpertClass | Family:
+    """Look a name up, reading its file if it has one. Anything else passes through."""
+    if isinstance(game, ExpertClass) or callable(game):
+        return game
+    if not isinstance(game, str):
+        raise InputError(_not_a_class(game))
+    kind, colon, argument = game.strip().partition(":")
+    usages = {usage.partition(":")[0]: usage for usage in GAMES}
+    if kind not in usages:
+        close = difflib.get_close_matches(kind.lower(), usages, 1)
+        hint = f"did you mean {usages[close[0]]}?" if close else f"the games are {', '.join(GAMES)}"
+        raise InputError(f"unknown game {game!r}; {hint}")
+    usage = usages[kind]
+    placeholder = usage.partition(":")[2]
+    if not placeholder and not colon:
+        return GAMES[usage]()
+    if len(placeholder) == 1 and re.fullmatch("[0-9]{1,18}", argument):
+        return GAMES[usage](int(argument))
+    if len(placeholder) > 1 and argument:
+        return GAMES[usage](argument)
+    detail = f", with {placeholder} a whole number" if len(placeholder) == 1 else ""
+    raise InputError(f"bad game {game!r}: write {usage}{detail}")
+
+
+def check_n(n: Any) -> int:
+    """A horizon that a user gave."""
+    return whole_number(n, "n", most=10**18)
+
+
+def resolve(game: Game, n: int) -> ExpertClass:
+    """The class that `game` means at the horizon n."""
+    n = check_n(n)
+    found: Any = parse_game(game)
+    if not isinstance(found, ExpertClass):
+        found = call_user(lambda: f"building the class for n = {n}", found, n)
+    if not isinstance(found, ExpertClass):
+        raise InputError(f"for n = {n}: {_not_a_class(found)}")
+    found.check_horizon(n)
+    return found
+
+
+def transform(game: Game, change: Callable[[ExpertClass], Game]) -> ExpertClass | Family:
+    """Apply `change` to a class now, or to each class of a family when its n is known."""
+    found = parse_game(game)
+    if isinstance(found, ExpertClass):
+        return parse_game(change(found))
+    return partial(_changed_at, found, change)
+
+
+def _changed_at(family: Family, change: Callable[[ExpertClass], Game], n: int) -> ExpertClass:
+    return resolve(change(resolve(family, n)), n)
+
+
+def _not_a_class(found: Any) -> str:
+    return (
+        "expected an expert class such as FiniteClass([...]), or a function from n to one, "
+        f"not {reprlib.repr(found)}"
+    )

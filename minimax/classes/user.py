@@ -1,0 +1,178 @@
+"""The three forms of a user's own class: experts, a best-loss function, and a state machine."""
+
+import math
+import reprlib
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from minimax.callbacks import call_user
+from minimax.classes.base import Expert, ExpertClass, History, Losses, whole_number
+from minimax.classes.machine import Machine
+from minimax.classes.numbered import NumberedMachine
+from minimax.classes.sizes import TreeSize
+from minimax.compiled import dtype_for
+from minimax.errors import InputError
+from minimax.exact import Number, over_common_denominator, to_fraction, to_prediction
+from minimax.formats.bits import Bits, bits_text
+
+
+class _UserClass(ExpertClass):
+    def __init__(self, name: str, prefix_length: int, **functions: Any) -> None:
+        self.name = name
+        self.prefix_length = whole_number(prefix_length, "prefix_length")
+        for role, function in functions.items():
+            if not callable(function):
+                raise InputError(f"{role} must be a function, not {reprlib.repr(function)}")
+
+
+class FiniteClass(_UserClass):
+    """A list of experts. Each maps the history, a tuple of 0/1 led by the prefix, to [0,1]."""
+
+    def __init__(
+        self,
+        experts: Iterable[Callable[[History], Number]],
+        prefix_length: int = 0,
+        *,
+        name: str = "finite class",
+    ) -> None:
+        if not isinstance(experts, Iterable):
+            raise InputError("give the experts as a list of functions")
+        functions = {f"expert {i}": expert for i, expert in enumerate(experts, 1)}
+        if not functions:
+            raise InputError("a class needs at least one expert")
+        super().__init__(name, prefix_length, **functions)
+        self._experts = [partial(_ask_expert, *item) for item in functions.items()]
+
+    def experts(self, n: int) -> Sequence[Expert]:
+        """In the order given."""
+        return self._experts
+
+    def _losses(self, sequence: History) -> list[Fraction]:
+        rounds = range(self.prefix_length, len(sequence))
+        return [
+            sum((abs(expert(sequence[:t]) - sequence[t]) for t in rounds), Fraction(0))
+            for expert in self._experts
+        ]
+
+    def best_loss(self, sequence: History) -> Fraction:
+        return min(self._losses(sequence))
+
+    def best_losses(self, head: History, depth: int) -> Losses:
+        """Asks each expert once for each history, not once for each sequence through it."""
+        numerators, denominator = over_common_denominator(self._losses(head))
+        losses = np.array(numerators, object)[:, None]
+        for done in range(depth):
+            histories = list(self.continuations(head, done))
+            numerators, own = over_common_denominator(
+                expert(history) for expert in self._experts for history in histories
+            )
+            common = math.lcm(denominator, own)
+            dtype = np.promote_types(dtype_for(common * (len(head) + done + 1)), np.int64)
+            guesses = np.array(numerators, dtype).reshape(losses.shape) * (common // own)
+            losses = losses.astype(dtype) * (common // denominator)
+            losses = np.stack([losses + guesses, losses + (common - guesses)], axis=2)
+            losses, denominator = losses.reshape(len(self._experts), -1), common
+        return Losses(losses.min(axis=0), Fraction(1, denominator))
+
+    def tree_size(self, n: int) -> TreeSize:
+        count = len(self._experts)
+        return TreeSize(1200.0 * count, min(max(18 - count.bit_length(), 4), 13), 5000 * n * count)
+
+
+def _ask_expert(role: str, expert: Callable[[History], Number], history: History) -> Fraction:
+    def place() -> str:
+        return f"{role} at history b{bits_text(history)}"
+
+    return to_prediction(call_user(place, expert, history), place)
+
+
+class BestLossClass(_UserClass):
+    """A class known by its best loss: any rational, from the whole sequence led by the prefix."""
+
+    def __init__(
+        self,
+        best_loss: Callable[[History], Number],
+        prefix_length: int = 0,
+        *,
+        name: str = "best-loss class",
+    ) -> None:
+        super().__init__(name, prefix_length, best_loss=best_loss)
+        self._best_loss = best_loss
+
+    def best_loss(self, sequence: History) -> Fraction:
+        def place() -> str:
+            return f"the best loss of b{bits_text(sequence)}"
+
+        return to_fraction(call_user(place, self._best_loss, sequence), place)
+
+
+class StateMachine(_UserClass):
+    """A class whose best loss is a sum of costs along a walk through hashable states.
+
+    `start` is the first state, or a function from the prefix to it. ``step(state, bit)`` returns
+    the next state and the growth of the best loss. ``final(state)``, if given, is added at the end.
+    """
+
+    def __init__(
+        self,
+        start: Hashable | Callable[[Bits], Hashable],
+        step: Callable[[Any, int], tuple[Hashable, Number]],
+        prefix_length: int = 0,
+        *,
+        final: Callable[[Any], Number] | None = None,
+        name: str = "state machine",
+    ) -> None:
+        super().__init__(name, prefix_length, step=step, final=step if final is None else final)
+        self._start, self._step, self._final = start, step, final
+
+    def _first_state(self, prefix: Bits) -> Hashable:
+        def place() -> str:
+            return f"start for prefix b{bits_text(prefix)}"
+
+        state = call_user(place, self._start, prefix) if callable(self._start) else self._start
+        return _hashable(state, place)
+
+    def _next_state(self, state: Hashable, _show: int, bit: int) -> tuple[Hashable, Fraction]:
+        def place() -> str:
+            return f"step({reprlib.repr(state)}, {bit})"
+
+        result = call_user(place, self._step, state, bit)
+        if not isinstance(result, tuple) or len(result) != 2:
+            raise InputError(f"{place()} must return (state, cost), not {reprlib.repr(result)}")
+        return _hashable(result[0], place), to_fraction(result[1], place)
+
+    def _final_cost(self, state: Hashable) -> Fraction:
+        def place() -> str:
+            return f"final({reprlib.repr(state)})"
+
+        if self._final is None:
+            return Fraction(0)
+        return to_fraction(call_user(place, self._final, state), place)
+
+    def best_loss(self, sequence: History) -> Fraction:
+        state, loss = self._first_state(sequence[: self.prefix_length]), Fraction(0)
+        for bit in sequence[self.prefix_length :]:
+            state, cost = self._next_state(state, 0, bit)
+            loss += cost
+        return loss + self._final_cost(state)
+
+    def tree_size(self, n: int) -> TreeSize:
+        return TreeSize(leaf_ns=3000.0 * (n + 1), block_bits=10)
+
+    def machine(self, n: int) -> Machine:
+        final = None if self._final is None else self._final_cost
+        return NumberedMachine(self._first_state, self._next_state, final)
+
+
+def _hashable(state: Any, place: Callable[[], str]) -> Hashable:
+    try:
+        hash(state)
+    except TypeError:
+        raise InputError(
+            f"{place()}: the state {reprlib.repr(state)} is not hashable; use tuples, not lists"
+        ) from None
+    return state  # type: ignore[no-any-return]

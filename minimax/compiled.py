@@ -1,0 +1,56 @@
+"""What every compiled kernel shares: the decorator, two CPU instructions, and integer widths.
+
+Numba's cache misses edits to a callee in another file, so kernels call only within their file.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile on first call, keep the result on disk, and let other threads run meanwhile."""
+    try:
+        return cast(_Function, numba.njit(function, nogil=True, cache=True))
+    except RuntimeError:  # Numba found no writable folder for its cache.
+        return cast(_Function, numba.njit(function, nogil=True))
+
+
+def dtype_for(bound: int) -> np.dtype[Any]:
+    """The narrowest type for integers up to `bound` in size; Python integers past 62 bits."""
+    if bound >= 1 << 62:
+        return np.dtype(object)
+    return np.min_scalar_type(-bound - 1)
+
+
+def _popcount(_context: Any, word: Any) -> Any:
+    return word(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
+
+
+def _prefetch(_context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
+        flag = ir.IntType(32)
+        signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], signature)
+        builder.call(function, [address, flag(1), flag(3), flag(1)])
+        return context.get_dummy_value()
+
+    return numba.void(array, index), generate
+
+
+popcount: Callable[[int], int] = intrinsic(_popcount)
+"""Inside a kernel: the number of set bits."""
+
+prefetch: Callable[[Array, int], None] = intrinsic(_prefetch)
+"""Inside a kernel: start loading ``array[index]`` into the cache."""
