@@ -12,6 +12,8 @@ from minimax.errors import InputError, MinimaxError
 
 _Result = TypeVar("_Result")
 
+USER_MODULE_PREFIX = "_minimax_user_"
+
 
 def call_user(place: Callable[[], str], function: Callable[..., _Result], *args: Any) -> _Result:
     """``function(*args)``; if it raises, an InputError that says where, chained to the cause."""
@@ -33,7 +35,7 @@ def describe_exception(error: BaseException) -> str:
 
 
 def load_python(reference: str) -> Any:
-    """Run FILE.py and return its NAME, given ``FILE.py:NAME``. The file may import its neighbours."""
+    """Given ``FILE.py:NAME``, run the file and return its NAME. It may import its neighbours."""
     file, _, name = reference.rpartition(":")
     if not file or not name.isidentifier():
         raise InputError(f"expected FILE.py:NAME, not {reference!r}")
@@ -42,7 +44,7 @@ def load_python(reference: str) -> Any:
         raise InputError(f"{file}: only a .py file is run as code")
     if not path.is_file():
         raise InputError(f"{file}: no such file")
-    loader = _UncachedLoader(f"_minimax_user_{path.stem}", file)
+    loader = _UncachedLoader(USER_MODULE_PREFIX + path.stem, file)
     spec = importlib.util.spec_from_file_location(loader.name, file, loader=loader)
     assert spec is not None
     module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)

@@ -16,6 +16,10 @@ class UnsupportedError(MinimaxError):
     def lacking(cls, game: object, what: str) -> "UnsupportedError":
         return cls(f"this needs {what}, which {game} does not offer")
 
+    @classmethod
+    def missing_extra(cls, feature: str, extra: str) -> "UnsupportedError":
+        return cls(f"{feature} needs an extra: pip install 'minimax-regret[{extra}]'")
+
 
 class LimitError(MinimaxError):
     """The work does not fit the limits on time or memory."""

@@ -135,6 +135,15 @@ def decimal_text(value: Fraction, digits: int = 12, rounding: str = "nearest") -
     return ("-" if scaled < 0 else "") + whole + ("." + places if digits else "")
 
 
+def brief_text(value: Fraction) -> str:
+    """For one line of a report: the fraction with its decimal, or only the decimal if it is long."""
+    if value.denominator.bit_length() > 64:
+        return f"{decimal_text(value)} (rounded)"
+    if value.denominator == 1:
+        return number_text(value)
+    return f"{number_text(value)} ({decimal_text(value).rstrip('0')})"
+
+
 def to_prediction(value: Any, place: str | Callable[[], str]) -> Fraction:
     """`to_fraction`, for a number that must lie in [0,1]."""
     prediction = to_fraction(value, place)

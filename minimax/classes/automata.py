@@ -16,7 +16,11 @@ from minimax.classes.sizes import Growth, StatesSize, TreeSize, fitted_states, p
 from minimax.compiled import Array, dtype_for
 from minimax.errors import LimitError
 
-_GROWTH: dict[int, Growth] = {}
+_GROWTH: dict[int, Growth] = {
+    1: (2.836, 3.986, 2.001),
+    2: (8.042, 5.649, 9.091),
+    3: (99.35, 99.01, 73.37),
+}
 _MAX_LISTED_STATES = 5
 
 

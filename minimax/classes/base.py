@@ -116,9 +116,26 @@ class ExpertClass(ABC):
             raise InputError(f"{self} shows nothing before a round")
         return 0
 
+    def parse_prefix(self, prefix: str | Iterable[int]) -> Bits:
+        """A prefix given as text or as a sequence."""
+        bits = parse_bits(prefix, "prefix")
+        if len(bits) != self.prefix_length:
+            raise InputError(
+                f"prefix: {self} takes a prefix of length {self.prefix_length}, not {len(bits)}"
+            )
+        return bits
+
     def parse_history(self, history: str | Iterable[Any], place: str = "history") -> History:
         """A history (without its prefix) given as text or as a sequence."""
         return parse_bits(history, place)
+
+    def check_due(self, history: History, n: int) -> None:
+        """Refuse a history (without its prefix) at which no prediction is due."""
+        rounds, showing = divmod(len(history), 1 + self.has_side_information)
+        if rounds >= n:
+            raise InputError(f"history: no round is left after {rounds} when n = {n}")
+        if self.has_side_information and not showing:
+            raise InputError("history: it must end with what is shown in the coming round")
 
     def history_text(self, history: History) -> str:
         """The text that `parse_history` reads, without the leading ``b``."""

@@ -14,7 +14,20 @@ from minimax.classes.sizes import Growth, StatesSize, TreeSize, fitted_states, p
 from minimax.compiled import Array, kernel, popcount
 from minimax.formats.bits import Bits
 
-_GROWTH: dict[int, Growth] = {}
+_GROWTH: dict[int, Growth] = {
+    1: (1.0, 1.0, 1.0),
+    2: (1.225, 2.246, 2.0),
+    3: (1.381, 1.184, 3.0),
+    4: (1.488, -0.1882, 3.977),
+    5: (1.562, -2.223, 4.994),
+    6: (8.022, 9.543, 10.46),
+    7: (52.38, 60.46, 34.54),
+    8: (66.36, 75.0, 44.03),
+    9: (75.48, 84.84, 50.69),
+    10: (73.6, 83.56, 50.92),
+    11: (76.66, 87.83, 52.86),
+    12: (67.35, 79.87, 46.88),
+}
 
 
 class Linear(ExpertClass):

@@ -21,9 +21,19 @@ from minimax.errors import LimitError
 from minimax.exact import ratio
 from minimax.formats.bits import Bits
 
-_GROWTH: dict[int, Growth] = {}
+_GROWTH: dict[int, Growth] = {
+    0: (2.821, 4.006, 1.999),
+    1: (2.814, 3.105, 2.999),
+    2: (3.804, 3.224, 4.822),
+    3: (7.025, 5.306, 8.684),
+    4: (29.15, 28.86, 24.94),
+    5: (144.3, 145.9, 98.67),
+    6: (146.7, 149.2, 99.0),
+    7: (147.7, 150.8, 99.0),
+}
 _MAX_LISTED_ORDER = 4
 _MAX_TABLED_ORDER = 6
+_MAX_COUNTED_ORDER = 20
 
 
 class Markov(ExpertClass):
@@ -42,6 +52,8 @@ class Markov(ExpertClass):
         return Fraction(sum(min(seen[c, 0], seen[c, 1]) for c in {c for c, _ in seen}))
 
     def best_losses(self, head: History, depth: int) -> Losses:
+        if self.k > _MAX_COUNTED_ORDER:
+            return super().best_losses(head, depth)
         out = np.empty(1 << depth, dtype_for(max(len(head) + depth, 1 << 8)))
         tabled = min(depth, 12 - self.k) if self.k <= _MAX_TABLED_ORDER else 0
         tails = _tail_leads(self.k, tabled) if tabled else np.zeros((1, 0, 1), np.int8)
@@ -49,6 +61,8 @@ class Markov(ExpertClass):
         return Losses(out)
 
     def tree_size(self, n: int) -> TreeSize:
+        if self.k > _MAX_COUNTED_ORDER:
+            return TreeSize(leaf_ns=4000 + (1500 + 10 * self.k) * n)
         contexts = power(2, self.k)
         leaf_ns = 0.3 + contexts / 25 if self.k <= _MAX_TABLED_ORDER else 12
         return TreeSize(leaf_ns, 20, 60_000 + contexts, 4 * contexts, thread_safe=True)

@@ -4,7 +4,7 @@ import copy
 import difflib
 import re
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from minimax.classes.static import Static
 from minimax.classes.supervised import Supervised
 from minimax.classes.switching import Monotone, Switching
 from minimax.errors import InputError
+from minimax.formats.bits import bits_text
 
 Family = Callable[[int], ExpertClass]
 """A class that depends on the horizon."""
@@ -77,6 +78,12 @@ def parse_game(game: Game) -> ExpertClass | Family:
         return GAMES[usage](argument)
     detail = f", with {placeholder} a whole number" if len(placeholder) == 1 else ""
     raise InputError(f"bad game {game!r}: write {usage}{detail}")
+
+
+def game_label(game: ExpertClass, prefix: str | Iterable[int] | None = None) -> str:
+    """What a table calls a game: its name, then any shrink, then any fixed prefix."""
+    bits = () if prefix is None else game.parse_prefix(prefix)
+    return f"{game} prefix={bits_text(bits)}" if bits else str(game)
 
 
 def check_n(n: Any) -> int:

@@ -49,7 +49,9 @@ class SideInformationClass(ExpertClass):
 
     def history_text(self, history: History) -> str:
         rounds = (history[i : i + 2] for i in range(0, len(history), 2))
-        return "/".join(":".join([self.shown_text(shown), *map(str, bit)]) for shown, *bit in rounds)
+        return "/".join(
+            ":".join([self.shown_text(shown), *map(str, bit)]) for shown, *bit in rounds
+        )
 
 
 def _split(text: str, place: str) -> Iterable[str]:

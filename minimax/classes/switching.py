@@ -23,7 +23,17 @@ from minimax.compiled import Array, dtype_for, kernel
 from minimax.errors import LimitError
 from minimax.exact import ratio
 
-_GROWTH: dict[int, Growth] = {}
+_GROWTH: dict[int, Growth] = {
+    0: (2.836, 3.986, 2.001),
+    1: (5.947, 7.932, 3.993),
+    2: (7.868, 10.47, 4.969),
+    3: (9.807, 11.57, 5.917),
+    4: (11.92, 12.83, 6.864),
+    5: (15.16, 16.38, 7.965),
+    6: (20.05, 22.8, 9.307),
+    7: (25.48, 29.81, 10.65),
+    8: (30.72, 36.4, 11.85),
+}
 _MAX_LISTED = 1_000_000
 
 

@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Iterable
+from contextlib import suppress
 
 from minimax.errors import InputError
 
@@ -21,6 +22,9 @@ def parse_bits(bits: str | Iterable[int], place: str) -> Bits:
     if not isinstance(bits, Iterable):
         raise InputError(f"{place}: give bits as text or a sequence, not {reprlib.repr(bits)}")
     items = tuple(bits)
+    with suppress(TypeError, ValueError):  # Playing a long sequence parses each history anew.
+        if not (octets := bytes(items)).translate(None, b"\0\1"):
+            return tuple(octets)
     for position, bit in enumerate(items, 1):
         if bit not in (0, 1):
             raise InputError(f"{place}: {reprlib.repr(bit)} at position {position} is not 0 or 1")

@@ -40,6 +40,12 @@ def value_table_text(rows: Iterable[ValueRow], format: str = "text", digits: int
     return _WRITERS[format](list(rows), digits)
 
 
+def format_for(path: FilePath | None) -> str:
+    """The format that a file's ending implies."""
+    endings = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
+    return endings.get(os.path.splitext(path or "")[1].lower(), "text")
+
+
 def _text(rows: Sequence[ValueRow], digits: int) -> str:
     # The exact value comes last and is not padded, since it can outgrow any terminal.
     lines = [("game", "n", "decimal", "value")] + [

@@ -1,0 +1,82 @@
+"""``minimax strategy``."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import minimax
+from minimax.cli import options
+from minimax.cli.output import emit, print_json, print_report, solution_fields
+from minimax.limits import Limits
+
+if TYPE_CHECKING:
+    from minimax.classes.names import Game
+    from minimax.solver.planning import Method
+    from minimax.solver.solution import Solution
+
+
+@click.command("strategy")
+@options.n_option
+@options.prefix_option
+@click.option("--history", metavar="BITS", help="The rounds so far, without the prefix.")
+@click.option("--loss", metavar="X", help="Your loss so far. By default, the optimal strategy's.")
+@options.output_option
+@options.method_option
+@options.game_argument
+@options.digits_option
+@options.json_option
+@options.limits_options
+def command(
+    game: "Game",
+    n: int,
+    prefix: str | None,
+    history: str | None,
+    loss: str | None,
+    output: str | None,
+    method: "Method",
+    digits: int,
+    as_json: bool,
+    limits: Limits,
+) -> None:
+    """The optimal prediction at one history, or at every history as CSV."""
+    from minimax.formats.bits import bits_text
+    from minimax.formats.numbers import parse_number
+    from minimax.formats.strategies import strategy_csv
+    from minimax.solver.solution import require_listable
+
+    if output is not None and (history is not None or as_json):
+        raise click.UsageError("-o writes every history as CSV; drop --history and --json")
+    if history is None and loss is not None:
+        raise click.UsageError("--loss needs --history")
+    # Bad input is refused before a solve that may be long.
+    found = minimax.resolve(game, n)
+    if history is None:
+        prefixes = 2**found.prefix_length if prefix is None else 1
+        require_listable(found, n, prefixes, limits)
+    else:
+        found.check_due(found.parse_history(history), n)
+    own_loss = None if loss is None else parse_number(loss, "--loss")
+    solution = minimax.solve(found, n, prefix=prefix, method=method, limits=limits)
+    if history is not None:
+        fields = solution_fields(solution, as_json) | _at(solution, history, own_loss, digits)
+        return print_report(fields, as_json)
+    k = found.prefix_length
+    rows = ((bits_text(h[:k]), found.history_text(h[k:]), p) for h, p in solution.predictions())
+    if as_json:
+        keys = ("prefix", "history", "prediction")
+        return print_json([dict(zip(keys, row, strict=True)) for row in rows])
+    emit(strategy_csv(rows, digits), output)
+
+
+def _at(solution: "Solution", history: str, loss: Any, digits: int) -> dict[str, Any]:
+    prediction = solution.predict(history)
+    allowed = solution.allowed_predictions(history, loss=loss)
+    return {
+        "history": solution.game.history_text(solution.game.parse_history(history)),
+        "node_value": solution.value_at(history),
+        "adversary_chance_of_one": solution.adversary(history).chance_of_one,
+        "can_reach_value": allowed is not None,
+        "allowed": allowed and allowed._asdict(),
+        "decimal": minimax.decimal_text(prediction, digits),
+        "prediction": prediction,
+    }

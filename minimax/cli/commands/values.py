@@ -1,0 +1,70 @@
+"""``minimax values``."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+import minimax
+from minimax.cli import options
+from minimax.cli.output import emit
+from minimax.limits import Limits
+
+if TYPE_CHECKING:
+    from minimax.classes.names import Game
+    from minimax.solver.planning import Method
+
+
+@click.command("values")
+@click.argument("games", nargs=-1, required=True, metavar="GAME...")
+@options.horizons_option
+@options.prefix_option
+@options.method_option
+@options.transform_options
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "csv", "json", "markdown", "latex"]),
+    help="By default text, or what the ending of -o implies.",
+)
+@options.digits_option
+@options.json_option
+@options.output_option
+@options.limits_options
+@options.scheduler_option
+def command(
+    games: list["Game"],
+    horizons: Sequence[int],
+    prefix: str | None,
+    method: "Method",
+    form: str | None,
+    digits: int,
+    as_json: bool,
+    output: str | None,
+    limits: Limits,
+    scheduler: str | None,
+) -> None:
+    """A table of V_n, for one game or several."""
+    from minimax.classes.names import game_label
+    from minimax.formats.value_tables import ValueRow, format_for, value_table_text
+    from minimax.solver.jobs import run_jobs
+    from minimax.solver.solving import plan_values
+
+    if as_json and form not in (None, "json"):
+        raise click.UsageError(f"--json and --format {form} disagree")
+    plans = [plan_values(game, horizons, prefix, limits) for game in games]
+    for plan in plans:
+        plan.choose(method)  # Refuse the last game before starting the first.
+    column = partial(minimax.values, n=horizons, prefix=prefix, method=method, limits=limits)
+    with options.cluster(scheduler) as executor:
+        if len(games) == 1:
+            columns = [column(games[0], executor=executor)]
+        else:
+            columns = list(run_jobs(column, games, executor))
+    rows = [
+        ValueRow(game_label(plan.game, prefix), n, value)
+        for plan, found in zip(plans, columns, strict=True)
+        for n, value in found.items()
+    ]
+    emit(value_table_text(rows, "json" if as_json else form or format_for(output), digits), output)

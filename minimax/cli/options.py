@@ -1,0 +1,159 @@
+"""The arguments that commands share. Nothing here loads the library until a command runs."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from minimax.errors import InputError, UnsupportedError
+from minimax.limits import DEFAULT_LIMITS, Limits
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from minimax.classes.names import Game
+
+Command = Callable[..., Any]
+
+_MOST_LISTED_HORIZONS = 10**6
+_MEMORY_UNITS = {"k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12}
+
+
+class _WholeNumber(click.IntRange):
+    name = "whole number"
+
+
+def parse_horizons(text: str) -> Sequence[int]:
+    """``12``, ``1..100``, ``10..100:10``, or several of these joined by commas."""
+    ranges = []
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*([0-9]{1,18})(?:\.\.([0-9]{1,18})(?::([0-9]{1,18}))?)?\s*", part)
+        if not match:
+            raise InputError(f"-n: {part!r} is not like 12, 1..100 or 10..100:10")
+        first, last, step = int(match[1]), int(match[2] or match[1]), int(match[3] or 1)
+        if last < first or not step:
+            raise InputError(f"-n: {part!r} must count upward")
+        ranges.append(range(first, last + 1, step))
+    if len(ranges) == 1:
+        return ranges[0]
+    if sum(map(len, ranges)) > _MOST_LISTED_HORIZONS:
+        raise InputError(f"-n: a list may hold at most {_MOST_LISTED_HORIZONS:,} horizons")
+    return sorted(set().union(*ranges))
+
+
+def _parse_memory(text: str) -> float:
+    match = re.fullmatch(r"([0-9]+\.?[0-9]*) ?([kmgt])b?", text.strip().lower())
+    if not match:
+        raise InputError(f"--max-memory: {text!r} is not like 500MB or 8GB")
+    return float(match[1]) * _MEMORY_UNITS[match[2]]
+
+
+n_option = click.option(
+    "-n", type=_WholeNumber(min=0), required=True, metavar="N", help="The number of rounds."
+)
+horizons_option = click.option(
+    "-n",
+    "horizons",
+    required=True,
+    metavar="RANGE",
+    callback=lambda _context, _option, text: parse_horizons(text),
+    help="The numbers of rounds: 12, 1..100, 10..100:10 or 4,8,16.",
+)
+prefix_option = click.option(
+    "--prefix", metavar="BITS", help="Fix the prefix. By default the adversary picks it."
+)
+method_option = click.option(
+    "--method",
+    type=click.Choice(["auto", "tree", "states", "formula"]),
+    default="auto",
+    help="How to solve. By default the cheapest way.",
+)
+digits_option = click.option(
+    "--digits",
+    type=_WholeNumber(0, 100_000),
+    default=12,
+    metavar="D",
+    show_default=True,
+    help="Decimal places, correctly rounded.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+output_option = click.option(
+    "-o", "--output", metavar="FILE", help="Write to a file, whole or not at all."
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Send independent jobs to this Dask scheduler."
+)
+
+
+def limits_options(command: Command) -> Command:
+    """Adds ``--max-seconds`` and ``--max-memory``, and passes them on as `limits`."""
+
+    @click.option(
+        "--max-seconds",
+        type=float,
+        default=DEFAULT_LIMITS.max_seconds,
+        metavar="S",
+        show_default=True,
+        help="Refuse work estimated to take longer.",
+    )
+    @click.option(
+        "--max-memory",
+        default=f"{DEFAULT_LIMITS.max_memory / 1e9:g}GB",
+        metavar="SIZE",
+        show_default=True,
+        help="Refuse work that needs more memory.",
+    )
+    @wraps(command)
+    def with_limits(*, max_seconds: float, max_memory: str, **arguments: Any) -> Any:
+        return command(limits=Limits(max_seconds, _parse_memory(max_memory)), **arguments)
+
+    return with_limits
+
+
+def transform_options(command: Command) -> Command:
+    """Adds ``--shrink`` and ``--symmetrise``, and reads the argument `game` or `games`."""
+
+    @click.option("--shrink", metavar="DELTA", help="Map each prediction f to DELTA+(1-2 DELTA)f.")
+    @click.option("--symmetrise", is_flag=True, help="Add 1-f beside each expert f.")
+    @wraps(command)
+    def with_games(*, shrink: str | None, symmetrise: bool, **arguments: Any) -> Any:
+        from minimax.classes import names, transforms
+
+        def read(name: str) -> "Game":
+            game: Game = names.parse_game(name)
+            game = transforms.symmetrise(game) if symmetrise else game
+            return game if shrink is None else transforms.shrink(game, shrink)
+
+        if "games" in arguments:
+            arguments["games"] = list(map(read, arguments["games"]))
+        elif arguments["game"] is not None:
+            arguments["game"] = read(arguments["game"])
+        return command(**arguments)
+
+    return with_games
+
+
+def game_argument(command: Command) -> Command:
+    """GAME, with the options that change it."""
+    return click.argument("game")(transform_options(command))
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator["Executor | None"]:
+    """An executor on the Dask scheduler at `address`, or None without one."""
+    if address is None:
+        yield None
+        return
+    try:
+        import distributed
+    except ImportError:
+        raise UnsupportedError.missing_extra("--scheduler", "dask") from None
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as problem:
+        raise InputError(f"--scheduler: cannot reach {address}: {problem}") from None
+    with client:
+        yield client.get_executor(pure=False)

@@ -1,0 +1,95 @@
+"""Independent jobs: on this machine's cores, or on an executor that the user brings."""
+
+import pickle
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
+
+import cloudpickle
+import numba
+
+from minimax.callbacks import USER_MODULE_PREFIX
+from minimax.errors import InputError
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+CORES: int = numba.config.NUMBA_NUM_THREADS
+_JOBS_IN_FLIGHT = 1024
+
+
+def _in_order(
+    executor: Executor, function: Callable[[_Item], _Result], items: Iterable[_Item], ahead: int
+) -> Generator[_Result]:
+    """`Executor.map`, but with at most `ahead` jobs waiting, so that memory stays bounded."""
+    waiting: deque[Future[_Result]] = deque()
+    try:
+        for item in items:
+            waiting.append(executor.submit(function, item))
+            if len(waiting) > ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
+class Crew(ThreadPoolExecutor):
+    """One thread for each core. Tasks must be short: Ctrl-C waits for those that have begun."""
+
+    def __init__(self) -> None:
+        super().__init__(CORES)
+
+    def in_order(
+        self, function: Callable[[_Item], _Result], items: Iterable[_Item], threaded: bool
+    ) -> Generator[_Result]:
+        """`map`, working ahead of the consumer if `threaded`."""
+        if threaded and CORES > 1:
+            return _in_order(self, function, items, CORES + 1)
+        return (function(item) for item in items)
+
+    def run(self, tasks: Sequence[Callable[[], None]]) -> None:
+        """Run every task. The caller's thread takes its share, which saves waking one more."""
+        pending = iter(tasks)
+
+        def work() -> None:
+            for task in pending:
+                task()
+
+        helpers = [self.submit(work) for _ in range(min(CORES, len(tasks)) - 1)]
+        try:
+            work()
+        finally:
+            deque(pending, maxlen=0)
+        for helper in helpers:
+            helper.result()
+
+
+def run_jobs(
+    function: Callable[[_Item], _Result], items: Iterable[_Item], executor: Executor | None
+) -> Generator[_Result]:
+    """`map`, on the executor if there is one. Lambdas and ``python:FILE`` classes travel too."""
+    if executor is None:
+        return (function(item) for item in items)
+    if isinstance(executor, ThreadPoolExecutor):
+        return _in_order(executor, function, items, _JOBS_IN_FLIGHT)
+    for name, module in list(sys.modules.items()):
+        if name.startswith(USER_MODULE_PREFIX):
+            cloudpickle.register_pickle_by_value(module)
+    run = partial(_run_pickled, _pickled(function))
+    return _in_order(executor, run, map(_pickled, items), _JOBS_IN_FLIGHT)
+
+
+def _pickled(thing: Any) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(thing))
+    except (pickle.PicklingError, TypeError) as problem:
+        raise InputError(f"the class cannot be sent to another process: {problem}") from None
+
+
+def _run_pickled(function: bytes, item: bytes) -> Any:
+    return pickle.loads(function)(pickle.loads(item))

@@ -1,0 +1,170 @@
+"""Giving equal states one number: states packed into words, and a hash table of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from minimax.compiled import Array, kernel, prefetch
+from minimax.errors import LimitError
+
+_LOOKAHEAD = 24
+_MAX_COUNT = 1 << 30
+
+
+class Packing(NamedTuple):
+    """Converts between a machine's ``states[width, m]`` and ``rows[m, words]`` of int64."""
+
+    width: int
+    dtype: np.dtype[np.integer]
+
+    @classmethod
+    def of(cls, states: Array) -> "Packing":
+        return cls(len(states), states.dtype)
+
+    @property
+    def words(self) -> int:
+        return -(-self.width * self.dtype.itemsize // 8)
+
+    def pack(self, states: Array, moves: int = 1) -> Array:
+        """`states` holds one run for each move. The rows interleave them: siblings stay close."""
+        rows = np.empty((states.shape[1], self.words), np.int64)
+        _pack(states.reshape(self.width, moves, -1), rows)
+        return rows
+
+    def unpack(self, rows: Array) -> Array:
+        items = rows.astype("<i8", copy=False).view(self.dtype.newbyteorder("<"))
+        return np.array(items[:, : self.width].T, self.dtype, order="C")
+
+
+def tags_of(rows: Array) -> Array:
+    """A 31-bit hash of each row."""
+    tags = np.empty(len(rows), np.int32)
+    _hash(rows, tags)
+    return tags
+
+
+class Numbering:
+    """Numbers rows 0, 1, 2, ... in the order in which they are first added.
+
+    A slot of the table holds a row's tag above its number plus 1. A tag only narrows the search:
+    rows are always compared in full.
+    """
+
+    def __init__(self, words: int) -> None:
+        self.count = 0
+        self._rows = np.empty((0, words), np.int64)
+        self._slots = np.zeros(2, np.int64)
+
+    @property
+    def rows(self) -> Array:
+        """Valid until `clear`."""
+        return self._rows[: self.count]
+
+    @property
+    def nbytes(self) -> int:
+        return self._rows.nbytes + self._slots.nbytes
+
+    def clear(self) -> None:
+        """Forget the rows, and keep the memory if about as many may follow."""
+        if len(self._slots) > 32 * self.count + 4096:
+            self._slots = np.zeros(len(self._slots) // 4, np.int64)
+        else:
+            self._slots.fill(0)
+        self.count = 0
+
+    def add(self, rows: Array, tags: Array | None = None) -> Array:
+        """The number of each row."""
+        self._make_room(self.count + len(rows))
+        numbers = np.empty(len(rows), np.int32)
+        tags = tags_of(rows) if tags is None else tags
+        self.count = _add(rows, tags, self._slots, self._rows, self.count, numbers)
+        return numbers
+
+    def _make_room(self, most: int) -> None:
+        if most > _MAX_COUNT:
+            raise LimitError(f"one layer would have over {_MAX_COUNT} states")
+        if most > len(self._rows):
+            grown = np.empty((most + most // 2, self._rows.shape[1]), np.int64)
+            grown[: self.count] = self.rows
+            self._rows = grown
+        if 2 * most > len(self._slots):
+            slots = np.zeros(1 << (2 * most - 1).bit_length(), np.int64)
+            _move(self._slots, slots)
+            self._slots = slots
+
+
+@kernel
+def _pack(states: Array, rows: Array) -> None:
+    width, moves, m = states.shape
+    bits = 8 * states.itemsize
+    per_word = 64 // bits
+    mask = -1 if bits == 64 else (1 << bits) - 1
+    words = rows.shape[1]
+    flat = rows.reshape(-1)
+    packed = np.empty(512, np.int64)
+    for begin in range(0, m, 512):
+        count = min(512, m - begin)
+        for word in range(words):
+            for move in range(moves):
+                for i in range(count):
+                    packed[i] = 0
+                for place in range(min(per_word, width - word * per_word)):
+                    items, shift = states[word * per_word + place, move, begin:], place * bits
+                    for i in range(count):
+                        packed[i] |= (items[i] & mask) << shift
+                first = (begin * moves + move) * words + word
+                for i in range(count):
+                    flat[np.uint64(first + i * moves * words)] = packed[i]
+
+
+@kernel
+def _hash(rows: Array, tags: Array) -> None:
+    words, flat = rows.shape[1], rows.reshape(-1)
+    odd = 0x61C8864680B583EB
+    if words == 1:
+        for i in range(len(tags)):
+            mixed = flat[i] * odd
+            tags[i] = (mixed ^ mixed >> 32) * odd >> 33 & 0x7FFFFFFF
+        return
+    for i in range(len(tags)):
+        mixed = 0
+        for word in range(words):
+            mixed = (mixed ^ mixed >> 32 ^ rows[i, word]) * odd
+        tags[i] = (mixed ^ mixed >> 32) * odd >> 33 & 0x7FFFFFFF
+
+
+@kernel
+def _add(rows: Array, tags: Array, slots: Array, known: Array, count: int, numbers: Array) -> int:
+    size, words = len(slots), rows.shape[1]
+    for i in range(len(tags)):
+        prefetch(slots, tags[np.uint64(min(i + _LOOKAHEAD, len(tags) - 1))] * size >> 31)
+        tag = np.int64(tags[i])
+        at = tag * size >> 31
+        while True:
+            slot = slots[np.uint64(at)]
+            if slot == 0:
+                for word in range(words):
+                    known[np.uint64(count), word] = rows[i, word]
+                numbers[i] = count
+                count += 1
+                slots[np.uint64(at)] = tag << 32 | count
+                break
+            if slot >> 32 == tag:
+                number, difference = (slot & 0xFFFFFFFF) - 1, 0
+                for word in range(words):
+                    difference |= known[np.uint64(number), word] ^ rows[i, word]
+                if difference == 0:
+                    numbers[i] = number
+                    break
+            at = at + 1 & size - 1
+    return count
+
+
+@kernel
+def _move(old: Array, slots: Array) -> None:
+    for slot in old:
+        if slot:
+            at = (slot >> 32) * len(slots) >> 31
+            while slots[at]:
+                at = at + 1 & len(slots) - 1
+            slots[at] = slot

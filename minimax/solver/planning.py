@@ -1,0 +1,116 @@
+"""Choosing a method from forecasts of its time and memory, and refusing what cannot fit."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeVar, get_args
+
+from minimax.classes.base import ExpertClass
+from minimax.classes.sizes import StatesSize, power
+from minimax.errors import InputError, LimitError, UnsupportedError
+from minimax.limits import Forecast, Limits
+from minimax.solver.budget import Budget
+from minimax.solver.limbs import BITS
+from minimax.solver.tree import block_depth
+
+Method = Literal["auto", "tree", "states", "formula"]
+_Result = TypeVar("_Result")
+
+_LAYER_NS = 70_000
+_PREFIX_NS = 10_000
+_RANGE_FACTOR = 3
+_TRIAL_SHARE = 0.3
+"""States of unknown number are tried for this share of the tree's time, before the tree is."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The work of solving `game`, at one horizon or at several of them up to n."""
+
+    game: ExpertClass
+    n: int
+    limits: Limits
+    one_prefix: bool = False
+    horizons: int = 1
+
+    def choose(self, method: str) -> str:
+        """The method asked for, or the cheapest, unless the work cannot fit."""
+        offered = self._offered(method)
+        work = str(self.game) + (f" by {method}" if offered == [method] else "")
+        self.limits.require(work, self.n, lambda n: self._forecast(self._best(offered, n), n))
+        return self._best(offered, self.n)
+
+    def run(self, method: str, solve: Callable[[str, Budget], _Result]) -> tuple[str, _Result]:
+        """Call `solve` with the chosen method. "engine" is "auto" without the formula."""
+        chosen = self.choose(method)
+        label = f"{self.game} at n = {self.n}"
+        if chosen != "states" or self.game.states_size(self.n) is not None:
+            return chosen, solve(chosen, Budget(label, self.limits))
+        tree = self._forecast("tree", self.n)
+        if method == "states" or not self.limits.allow(tree):
+            return chosen, solve(chosen, Budget(label, self.limits, timed=True))
+        children = _TRIAL_SHARE * 1e9 * tree.seconds / self.game.tree_size(self.n).leaf_ns / 40
+        try:
+            return chosen, solve(chosen, Budget(label, self.limits, True, max(children, 1e5)))
+        except LimitError:
+            pass  # Leave the handler first, so that the failed attempt's memory is freed.
+        return "tree", solve("tree", Budget(label, self.limits))
+
+    def _offered(self, method: str) -> list[str]:
+        if method not in (*get_args(Method), "engine"):
+            raise InputError(f"unknown method {method!r}; choose {', '.join(get_args(Method))}")
+        offered = ["tree"]
+        if self.game.machine(self.n) is not None:
+            offered.append("states")
+        if self.game.closed_form_size(self.n) is not None and method != "engine":
+            offered.append("formula")
+        if method in ("auto", "engine"):
+            return offered
+        if method not in offered:
+            lacking = "merged states" if method == "states" else "a closed form"
+            raise UnsupportedError(
+                f"the method {method} needs {lacking}, which {self.game} does not offer"
+            )
+        return [method]
+
+    def _best(self, offered: list[str], n: int) -> str:
+        def rank(method: str) -> tuple[bool, float]:
+            forecast = self._forecast(method, n)
+            unknown = method == "states" and self.game.states_size(n) is None
+            fits = self.limits.allow(forecast)
+            return not fits, 0 if fits and (unknown or method == "formula") else forecast.seconds
+
+        return min(reversed(offered), key=rank)
+
+    def _forecast(self, method: str, n: int) -> Forecast:
+        horizons = min(self.horizons, n + 1)
+        if method == "formula":
+            ns, memory = self.game.closed_form_size(n) or (math.inf, math.inf)
+            return Forecast(horizons * (ns + 5000) / 1e9, memory + horizons * (300 + n / 4))
+        prefixes = 1 if self.one_prefix else power(2, self.game.prefix_length)
+        if method == "tree":
+            ns, memory = self._tree(n, prefixes)
+            ns *= min(horizons, 2)
+        else:
+            ns, memory = self._states(n, prefixes)
+            ns *= min(horizons, _RANGE_FACTOR)
+        memory += prefixes * horizons * (400 + 16 * self.game.prefix_length + n / 4)
+        return Forecast((ns + prefixes * _PREFIX_NS) / 1e9, memory)
+
+    def _tree(self, n: int, prefixes: float) -> tuple[float, float]:
+        size, branching = self.game.tree_size(n), 2 * self.game.show_count
+        depth = block_depth(self.game, n)
+        block = power(branching, depth)
+        blocks = prefixes * power(branching, n - depth)
+        ns = blocks * (size.block_ns + block * (size.leaf_ns + 0.4))
+        return ns / (1.8 if size.thread_safe else 1), size.setup_bytes + 64 * block
+
+    def _states(self, n: int, prefixes: float) -> tuple[float, float]:
+        size = self.game.states_size(n) or StatesSize(n + prefixes, 1)
+        before = self.game.states_size(max(n - 1, 0)) or size
+        largest_layer = max(size.states - before.states, size.states / (n + 1), prefixes)
+        limbs = 2 + n / BITS / 2
+        child_ns = 8 + size.width / 2 + size.extra_ns + limbs / 3
+        ns = n * _LAYER_NS + size.states * 2 * size.shows * child_ns
+        state_bytes = 40 + 4 * size.width + 10 * size.shows + 16 * limbs
+        return ns, size.setup_bytes + 600 * n + largest_layer * state_bytes

@@ -1,0 +1,165 @@
+"""Solving a game at one horizon, or at many."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from fractions import Fraction
+from functools import partial
+
+from minimax.classes.base import ExpertClass
+from minimax.classes.names import Game, check_n, parse_game, resolve
+from minimax.errors import InputError
+from minimax.formats.bits import Bits
+from minimax.limits import DEFAULT_LIMITS, Limits
+from minimax.progress import progress_bar
+from minimax.solver.budget import Budget
+from minimax.solver.nodes import Nodes
+from minimax.solver.planning import Method, Plan
+from minimax.solver.rule import Rule
+from minimax.solver.solution import Given, Solution
+from minimax.solver.states import StatesEngine, every_horizon
+from minimax.solver.tree import TreeEngine
+
+PrefixValues = dict[Bits, Fraction]
+
+
+def solve(
+    game: Game,
+    n: int,
+    *,
+    prefix: Given | None = None,
+    method: Method = "auto",
+    limits: Limits = DEFAULT_LIMITS,
+    executor: Executor | None = None,
+) -> Solution:
+    """The exact minimax regret of n rounds against `game`, and optimal play.
+
+    The adversary picks the prefix unless `prefix` fixes it. The tree engine sends its subtrees
+    to `executor`, if given.
+    """
+    return solve_by(Rule.CLIPPED, game, n, prefix, method, limits, executor)
+
+
+def values(
+    game: Game,
+    n: int | Iterable[int],
+    *,
+    prefix: Given | None = None,
+    method: Method = "auto",
+    limits: Limits = DEFAULT_LIMITS,
+    executor: Executor | None = None,
+) -> dict[int, Fraction]:
+    """V_1 to V_n, or V at each of the horizons listed. The states engine needs one pass."""
+    found = values_by(Rule.CLIPPED, game, n, prefix, method, limits, executor)
+    return {horizon: max(by_prefix.values()) for horizon, by_prefix in found.items()}
+
+
+def prefix_values(
+    game: Game,
+    n: int | Iterable[int],
+    *,
+    method: Method = "auto",
+    limits: Limits = DEFAULT_LIMITS,
+    executor: Executor | None = None,
+) -> dict[int, PrefixValues]:
+    """As `values`, with the value after each prefix in place of their maximum."""
+    return values_by(Rule.CLIPPED, game, n, None, method, limits, executor)
+
+
+def solve_by(
+    rule: Rule,
+    game: Game,
+    n: int,
+    prefix: Given | None = None,
+    method: str = "auto",
+    limits: Limits = DEFAULT_LIMITS,
+    executor: Executor | None = None,
+) -> Solution:
+    """`solve`, under any rule."""
+    found, n = resolve(game, n), check_n(n)
+    fixed = None if prefix is None else found.parse_prefix(prefix)
+    plan = Plan(found, n, limits, one_prefix=fixed is not None)
+
+    def attempt(
+        chosen: str, budget: Budget, executor: Executor | None = None
+    ) -> tuple[PrefixValues, Nodes | None]:
+        prefixes = _prefixes(found, fixed)
+        if chosen == "formula":
+            return dict.fromkeys(prefixes, found.closed_form(n)), None
+        machine = found.machine(n) if chosen == "states" else None
+        if machine is None:
+            nodes = Nodes(TreeEngine(found, n, rule, executor))
+        else:
+            nodes = Nodes(StatesEngine(found, machine, n, rule, limits, budget))
+        return dict(zip(prefixes, nodes.root_values(prefixes), strict=True)), nodes
+
+    def nodes_for_queries() -> Nodes:
+        nodes = solved or plan.run("engine", attempt)[1][1]
+        assert nodes is not None
+        return nodes
+
+    chosen, (by_prefix, solved) = plan.run(method, partial(attempt, executor=executor))
+    return Solution(found, n, chosen, by_prefix, fixed is not None, rule, limits, nodes_for_queries)
+
+
+def values_by(
+    rule: Rule,
+    game: Game,
+    n: int | Iterable[int],
+    prefix: Given | None = None,
+    method: str = "auto",
+    limits: Limits = DEFAULT_LIMITS,
+    executor: Executor | None = None,
+) -> dict[int, PrefixValues]:
+    """`prefix_values`, under any rule."""
+    horizons, game = _horizons(n), parse_game(game)
+    one = partial(solve_by, rule, game, prefix=prefix, limits=limits, executor=executor)
+    if not horizons:
+        return {}
+    plan = plan_values(game, horizons, prefix, limits)
+    found, top = plan.game, plan.n
+    fixed = None if prefix is None else found.parse_prefix(prefix)
+
+    def one_by_one(chosen: str) -> dict[int, PrefixValues]:
+        results = {}
+        with progress_bar(len(horizons), str(found)) as bar:
+            for horizon in horizons:
+                results[horizon] = dict(one(horizon, method=chosen).prefix_values)
+                bar.update()
+        return results
+
+    def attempt(chosen: str, budget: Budget) -> dict[int, PrefixValues]:
+        if not isinstance(game, ExpertClass):
+            return one_by_one(method)
+        machine = found.machine(top) if chosen == "states" else None
+        if machine is None:
+            return one_by_one(chosen)
+        prefixes = _prefixes(found, fixed)
+        passed = every_horizon(found, machine, top, rule, prefixes, budget)
+        return {m: dict(zip(prefixes, passed[m], strict=True)) for m in horizons}
+
+    return one_by_one(method) if len(horizons) == 1 else plan.run(method, attempt)[1]
+
+
+def plan_values(game: Game, horizons: Sequence[int], prefix: Given | None, limits: Limits) -> Plan:
+    """The work of a table, whose horizons are in order."""
+    found = resolve(game, horizons[-1])
+    if prefix is not None:
+        found.parse_prefix(prefix)
+    return Plan(found, horizons[-1], limits, prefix is not None, len(horizons))
+
+
+def _prefixes(game: ExpertClass, fixed: Bits | None) -> list[Bits]:
+    return list(game.prefixes()) if fixed is None else [fixed]
+
+
+def _horizons(n: int | Iterable[int]) -> Sequence[int]:
+    """In order. A range stays one, so that a huge one is refused before it is listed."""
+    if isinstance(n, str):
+        raise InputError(f"n must be a whole number or a list of them, not {n!r}")
+    if not isinstance(n, Iterable):
+        return range(1, check_n(n) + 1)
+    if not isinstance(n, range):
+        return sorted(set(map(check_n, n)))
+    for end in (*n[:1], *n[-1:]):
+        check_n(end)
+    return n if n.step > 0 else n[::-1]

@@ -1,0 +1,210 @@
+"""The tree engine: every sequence, scored by the class's definition alone.
+
+It goes depth-first over blocks of leaves that fit the processor's cache, so memory does not grow
+with the tree. After j levels of a block, a value is an integer over ``denominator * 2^j``.
+"""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from fractions import Fraction
+from functools import lru_cache, partial
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from minimax.classes.base import ExpertClass, History
+from minimax.compiled import Array, kernel
+from minimax.formats.bits import Bits
+from minimax.progress import progress_bar
+from minimax.solver.engine import Position
+from minimax.solver.jobs import Crew, run_jobs
+from minimax.solver.rule import Rule
+
+_TILE = 4096
+_KEPT_NODES = 1 << 14
+_THREAD_JOB_NS = 3e7
+_REMOTE_JOBS = 64
+_REMOTE_JOB_NS = 2e10
+
+
+def depth_within(branching: int, leaves: float) -> int:
+    """The greatest depth, from 0 up, of a tree with at most this many leaves."""
+    return max(int(leaves).bit_length() - 1, 0) // (branching - 1).bit_length()
+
+
+def block_depth(game: ExpertClass, n: int) -> int:
+    """How many rounds one call of `best_losses` covers."""
+    return min(max(depth_within(2 * game.show_count, 1 << game.tree_size(n).block_bits), 1), n)
+
+
+class _Level(NamedTuple):
+    """The nodes at one depth of a block: node i is worth ``numerators[i] / one - offset``."""
+
+    numerators: Array
+    one: int
+    offset: Fraction
+
+    def value(self, index: int) -> Fraction:
+        return Fraction(int(self.numerators[index]), self.one) - self.offset
+
+
+class _Folder(NamedTuple):
+    """Solves subtrees. It is all that a job on another machine needs."""
+
+    game: ExpertClass
+    rule: Rule
+    block_depth: int
+
+    def levels(self, head: History, depth: int, stride: int) -> Iterator[_Level]:
+        """A block's levels up to its root, at most `stride` apart. Leaves come only if it is 1."""
+        counts, unit, offset = self.game.best_losses(head, depth)
+        shows, factor, one = self.game.show_count, -unit.numerator, unit.denominator
+        if counts.dtype.itemsize <= 4:
+            largest = 1 << 8 * counts.dtype.itemsize
+        else:
+            largest = max(int(counts.max()), -int(counts.min()), 1)
+        # A level doubles the numerators and adds at most `one`.
+        fits = (largest * max(-factor, 1) + one * (depth + 1)) << depth < 1 << 62
+        if stride == 1 or not depth:
+            yield _Level(counts.astype(np.int64 if fits else object) * factor, one, offset)
+        spare_bits = 61 - (largest * max(-factor, 1) + one * (depth + 1)).bit_length()
+        while depth:
+            levels = min(depth, stride, spare_bits)
+            if levels > 0:
+                out = np.empty(len(counts) // (2 * shows) ** levels, np.int64)
+                words = counts.astype(np.int64) if counts.dtype == object else counts
+                _fold_words(words, factor, one, shows, levels, self.rule is Rule.CLIPPED, out)
+            else:
+                levels, out = 1, self._fold_integers(counts.astype(object) * factor, one)
+            counts, factor, one = out, 1, one << levels
+            depth, spare_bits = depth - levels, spare_bits - levels
+            yield _Level(counts, one, offset)
+
+    def _fold_integers(self, values: Array, one: int) -> Array:
+        a, b = values[0::2], values[1::2]
+        doubled = one + a + b
+        if self.rule is Rule.CLIPPED:
+            doubled = np.maximum(doubled, 2 * np.maximum(a, b))
+        return np.asarray(doubled.reshape(-1, self.game.show_count).max(axis=1))
+
+    def subtree(self, depth: int, head: History) -> Fraction:
+        if depth <= self.block_depth:
+            stride = max(depth_within(2 * self.game.show_count, _TILE), 2)
+            *_, root = self.levels(head, depth, stride)
+            return root.value(0)
+        return self.parent([self.subtree(depth - 1, head + move) for move in self.game.moves()])
+
+    def parent(self, children: Sequence[Fraction]) -> Fraction:
+        return max(map(self.rule.value, children[0::2], children[1::2]))
+
+
+class TreeEngine:
+    """A position's key is its history, and steps cost nothing: the leaves hold the best loss."""
+
+    def __init__(
+        self, game: ExpertClass, n: int, rule: Rule, executor: Executor | None = None
+    ) -> None:
+        self._game, self._n, self._executor = game, n, executor
+        self._moves = game.moves() if n else []
+        self._folder = _Folder(game, rule, block_depth(game, n))
+        self._kept: dict[History, Fraction] = {}
+        self._block = lru_cache(maxsize=4)(self._solve_block)
+        self._move_numbers = {move: number for number, move in enumerate(self._moves)}
+
+    def starts(self, prefixes: Sequence[Bits]) -> list[Position]:
+        return [(self._n, prefix) for prefix in prefixes]
+
+    def step(self, position: Position) -> tuple[list[Position], list[Fraction]]:
+        remaining, history = position
+        children: list[Position] = [
+            (remaining - 1, cast(History, history) + move) for move in self._moves
+        ]
+        return children, [Fraction(0)] * len(children)
+
+    def values(self, positions: Sequence[Position]) -> list[Fraction]:
+        remaining = positions[0][0]
+        heads = [cast(History, history) for _, history in positions]
+        if remaining < self._folder.block_depth:
+            return [self._within_block(head, remaining) for head in heads]
+        if missing := [head for head in heads if head not in self._kept]:
+            if len(self._kept) > 16 * _KEPT_NODES:
+                self._kept, missing = {}, heads
+            self._solve(missing, remaining)
+            self._executor = None  # Later queries may outlive it.
+        return [self._kept[head] for head in heads]
+
+    def _solve(self, heads: list[History], remaining: int) -> None:
+        """Find and keep the values of `heads`, and of the top of the tree below them."""
+        game, branching = self._game, 2 * self._game.show_count
+        size = game.tree_size(self._n)
+        if self._executor is None:
+            job_leaves = _THREAD_JOB_NS / size.leaf_ns
+        else:
+            leaves = len(heads) * branching**remaining
+            job_leaves = min(leaves // _REMOTE_JOBS, _REMOTE_JOB_NS / size.leaf_ns)
+        job_depth = depth_within(branching, job_leaves)
+        job_depth = min(max(job_depth, self._folder.block_depth), remaining)
+        kept_from = remaining - depth_within(branching, _KEPT_NODES // len(heads))
+        jobs = (job for head in heads for job in game.continuations(head, remaining - job_depth))
+        count = len(heads) * branching ** (remaining - job_depth)
+        work = partial(self._folder.subtree, job_depth)
+
+        def gather(head: History, depth: int) -> Fraction:
+            if depth == job_depth:
+                value = next(results)
+                bar.update()
+            else:
+                value = self._folder.parent([gather(head + m, depth - 1) for m in self._moves])
+            if depth >= kept_from:
+                self._kept[head] = value
+            return value
+
+        with Crew() as crew, progress_bar(count, f"{game}, n = {self._n}") as bar:
+            if self._executor is None:
+                results = crew.in_order(work, jobs, size.thread_safe and count > 1)
+            else:
+                results = run_jobs(work, jobs, self._executor)
+            with closing(results):
+                for head in heads:
+                    gather(head, remaining)
+
+    def _solve_block(self, head: History) -> list[_Level]:
+        return list(self._folder.levels(head, self._folder.block_depth, stride=1))
+
+    def _within_block(self, history: History, remaining: int) -> Fraction:
+        items = len(self._moves[0])
+        top = len(history) - items * (self._folder.block_depth - remaining)
+        index = 0
+        for at in range(top, len(history), items):
+            index = index * len(self._moves) + self._move_numbers[history[at : at + items]]
+        return self._block(history[:top])[remaining].value(index)
+
+
+@kernel
+def _fold_words(
+    counts: Array, factor: int, one: int, shows: int, levels: int, clip: bool, out: Array
+) -> None:
+    """Fold ``factor * counts`` up by `levels`, one subtree at a time."""
+    tile = len(counts) // len(out)
+    values, parents = np.empty(tile, np.int64), np.empty(tile, np.int64)
+    for root in range(len(out)):
+        leaves = counts[root * tile : (root + 1) * tile]
+        for i in range(tile):
+            values[i] = factor * leaves[i]
+        size = tile
+        for level in range(levels):
+            size //= 2
+            unit = one << level
+            for i in range(size):
+                a, b = values[2 * i], values[2 * i + 1]
+                parents[i] = max(unit + a + b, 2 * max(a, b)) if clip else unit + a + b
+            if shows > 1:
+                size //= shows
+                for i in range(size):
+                    best = parents[i * shows]
+                    for show in range(1, shows):
+                        best = max(best, parents[i * shows + show])
+                    parents[i] = best
+            values, parents = parents, values
+        out[root] = values[0]

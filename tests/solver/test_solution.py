@@ -1,0 +1,129 @@
+"""What a solution says at each history, held against the definition of regret."""
+
+import random
+from fractions import Fraction
+
+import networkx
+import pytest
+from hypothesis import given
+from oracle import games, loss_of, plain_values, rounds_of, worst_regret
+
+import minimax
+from minimax.solver import layers, states
+
+ENGINES = pytest.mark.parametrize("method", ["tree", "states"])
+
+
+@ENGINES
+@given(games(most=6))
+def test_the_strategy_attains_the_value(method, game_and_n):
+    game, n = game_and_n
+    solution = minimax.solve(game, n, method=method)
+    strategy = solution.strategy()
+    assert worst_regret(strategy.__getitem__, game, n) == solution.value
+    assert all(solution.predictor(history, n) == p for history, p in strategy.items())
+    worst = solution.prefix + solution.worst_sequence()
+    assert loss_of(solution.predictor, game, worst) - game.best_loss(worst) == solution.value
+
+
+@ENGINES
+@given(games(most=6))
+def test_the_adversary_forces_the_value_from_any_predictor(method, game_and_n):
+    game, n = game_and_n
+    solution = minimax.solve(game, n, method=method)
+    value = plain_values(game, n)
+
+    def least_expected_regret(history):
+        assert solution.value_at(history) == value(solution.prefix + history)
+        if game.rounds_in(solution.prefix + history) == n:
+            return -game.best_loss(solution.prefix + history)
+        shown, q = solution.adversary(history)
+        history += (shown,) * game.has_side_information
+        onward = [least_expected_regret((*history, bit)) for bit in (0, 1)]
+        return min(q, 1 - q) + (1 - q) * onward[0] + q * onward[1]
+
+    assert least_expected_regret(()) == solution.value
+
+
+def test_allowed_predictions_are_exactly_those_that_keep_the_value():
+    game, n, step = minimax.Markov(2), 5, Fraction(1, 1000)
+    solution = minimax.solve(game, n)
+    strategy, widths = solution.strategy(), set()
+
+    def regret_with(history, p):
+        """Predict p here, and optimally from there on."""
+        return worst_regret((strategy | {history: p}).__getitem__, game, n)
+
+    for history in random.Random(0).sample(sorted(strategy), 25):
+        low, high = solution.allowed_predictions(history[2:], history[:2])
+        widths.add(high - low)
+        assert regret_with(history, low) == regret_with(history, high) == solution.value
+        for outside in (low - step, high + step):
+            assert not 0 <= outside <= 1 or regret_with(history, outside) > solution.value
+    assert 0 in widths
+    assert len(widths) > 1
+    assert solution.allowed_predictions("0", loss=1) is None
+
+
+@pytest.mark.parametrize("name", ["markov:1", "linear:3", "switching:2", "experts:3"])
+def test_queries_between_checkpoints(name, monkeypatch):
+    n, rng = 40, random.Random(name)
+    game = minimax.resolve(name, n)
+    sequence = next(game.prefixes()) + sum(rng.choices(game.moves(), k=n), ())
+    histories = [history for history, _ in rounds_of(game, sequence)]
+    expected = list(map(minimax.solve(game, n).predictor, histories))
+
+    monkeypatch.setattr(layers.Layers, "_allowance", lambda self: 1e9 * (self._stride >= 8))
+    solution, sweeps, sweep = minimax.solve(game, n), [], states.Sweep
+    monkeypatch.setattr(states, "Sweep", lambda *a, **k: sweeps.append(a) or sweep(*a, **k))
+    assert list(map(solution.predictor, histories)) == expected
+    assert 1 < len(sweeps) < n
+    assert list(map(solution.predictor, histories[::-1])) == expected[::-1]
+
+
+def test_tree_queries_above_a_block():
+    by_tree, by_states = (minimax.solve("markov:1", 26, method=m) for m in ("tree", "states"))
+    sequence = by_states.worst_sequence()
+    assert by_tree.worst_sequence() == sequence
+    for t in range(26):
+        assert by_tree.predict(sequence[:t], "1") == by_states.predict(sequence[:t], "1")
+
+
+def test_a_formula_still_answers_queries():
+    solution = minimax.solve("constant", 3)
+    assert (solution.method, solution.predict("1")) == ("formula", Fraction(3, 4))
+
+
+def test_the_result_names_the_prefix_rule():
+    assert minimax.solve("constant", 2).prefix_rule == "none"
+    assert minimax.solve("linear:2", 1).prefix_rule == "worst"
+    assert minimax.solve("linear:2", 1).prefix == (0, 1)
+    assert minimax.solve("linear:2", 1, prefix="11").prefix_rule == "fixed"
+
+
+@pytest.mark.parametrize(("game", "n", "nodes"), [("markov:1", 8, 511), ("experts:2", 2, 109)])
+def test_graph(game, n, nodes):
+    solution = minimax.solve(game, n)
+    graph = solution.graph()
+    assert networkx.is_arborescence(graph)
+    assert len(graph) == nodes
+    for history, data in graph.nodes(data=True):
+        assert data["value"] == solution.value_at(history[len(solution.prefix) :])
+    assert any(dict(graph.nodes(data="clipped")).values()) == (game == "markov:1")
+
+
+@pytest.mark.parametrize(
+    ("game", "query", "message"),
+    [
+        ("markov:1", lambda s: s.predict("012"), "'2' at position 3"),
+        ("markov:1", lambda s: s.predict("010"), "no round is left"),
+        ("markov:1", lambda s: s.value_at("0101"), "more than n = 3"),
+        ("markov:1", lambda s: s.predict("0", prefix="01"), "prefix of length 1, not 2"),
+        ("markov:1", lambda s: s.predictor((0, 1), 4), "for n = 3"),
+        ("experts:2", lambda s: s.predict("01:1"), "must end with what is shown"),
+        ("experts:2", lambda s: s.adversary("01:1/01:1/01:1"), "no round is left"),
+    ],
+)
+def test_bad_queries(game, query, message):
+    with pytest.raises(minimax.InputError, match=message):
+        query(minimax.solve(game, 3))
