@@ -1,3 +1,9 @@
+from . import predictors as predictors
+from . import proofs as proofs
+from . import tables as tables
+from . import testing as testing
+from . import theory as theory
+from . import verification as verification
 from .classes.advice import Experts as Experts
 from .classes.automata import Automata as Automata
 from .classes.base import ExpertClass as ExpertClass
@@ -21,8 +27,11 @@ from .errors import UnsupportedError as UnsupportedError
 from .exact import binary_floats as binary_floats
 from .exact import decimal_text as decimal_text
 from .exact import fraction_text as fraction_text
+from .intervals import Interval as Interval
 from .limits import Limits as Limits
 from .solver.solution import Solution as Solution
 from .solver.solving import prefix_values as prefix_values
 from .solver.solving import solve as solve
 from .solver.solving import values as values
+from .theory import solve_phi as solve_phi
+from .verification import verify as verify
