@@ -136,7 +136,7 @@ def decimal_text(value: Fraction, digits: int = 12, rounding: str = "nearest") -
 
 
 def brief_text(value: Fraction) -> str:
-    """For one line of a report: the fraction with its decimal, or only the decimal if it is long."""
+    """For one line of a report: the fraction and its decimal; if long, the decimal alone."""
     if value.denominator.bit_length() > 64:
         return f"{decimal_text(value)} (rounded)"
     if value.denominator == 1:

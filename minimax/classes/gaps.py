@@ -141,7 +141,7 @@ def _step(
     losses: Array,
     next_control: Array,
     moves: Array,
-    dead: int,
+    dead: np.generic,
     children: Array,
     costs: Array,
 ) -> None:
@@ -181,7 +181,7 @@ def _step(
 
 
 @kernel
-def _replace_beyond(gaps: Array, limit: int, replacement: int) -> None:
+def _replace_beyond(gaps: Array, limit: np.generic, replacement: np.generic) -> None:
     for slot in range(len(gaps)):
         row = gaps[slot]
         for i in range(len(row)):
@@ -189,7 +189,7 @@ def _replace_beyond(gaps: Array, limit: int, replacement: int) -> None:
 
 
 @kernel
-def _kill_beaten(states: Array, gains: Array, dead: int) -> None:
+def _kill_beaten(states: Array, gains: Array, dead: np.generic) -> None:
     # Working in place is safe: whoever beats a killed rival also beats all that the rival beat.
     kind = states.dtype.type
     slots, _, controls = gains.shape

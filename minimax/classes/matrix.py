@@ -76,7 +76,7 @@ class PredictionMatrix:
 
     def tree_size(self, n: int) -> TreeSize:
         dtype = self.dtype(n)
-        if dtype != object:
+        if not dtype.hasobject:
             return min_plus_size(len(self.rows), dtype.itemsize)
         number_bytes = 40 + self.denominator.bit_length() // 8
         size = min_plus_size(len(self.rows), 4 * number_bytes)

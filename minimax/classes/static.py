@@ -52,7 +52,7 @@ class Static(ExpertClass):
         return self._matrix.tree_size(n)
 
     def machine(self, n: int) -> Machine:
-        if self._matrix.dtype(n) != object:
+        if not self._matrix.dtype(n).hasobject:
             return _Rounds(self._matrix, n)
         machine = NumberedMachine(lambda _: (0, (0,) * len(self.rows)), self._step_wide)
         machine.clocked = True
@@ -89,7 +89,7 @@ class _Rounds(GapMachine):
         return Roster(losses, np.array([following] * 2))
 
     def gains(self, remaining: int) -> Array:
-        return self._distances_to_end[self.n - remaining]
+        return np.asarray(self._distances_to_end[self.n - remaining])
 
     @cached_property
     def _distances_to_end(self) -> Array:

@@ -59,7 +59,7 @@ class Supervised(SideInformationClass):
         return self._matrix.tree_size(n)
 
     def machine(self, n: int) -> Machine:
-        if self._matrix.dtype(n) != object:
+        if not self._matrix.dtype(n).hasobject:
             return _Hypotheses(self._matrix, n)
         start = (0,) * len(self.rows)
         return NumberedMachine(lambda _: start, self._matrix.step_gaps, shows=self.show_count)

@@ -1,6 +1,7 @@
 """Printing results."""
 
 import json
+import sys
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -50,7 +51,7 @@ def _text(value: Any) -> str:
 def emit(text: str | Iterable[str], path: str | None) -> None:
     """To a file, whole or not at all; without one, to stdout."""
     if path is None:
-        click.get_text_stream("stdout").writelines([text] if isinstance(text, str) else text)
+        sys.stdout.writelines([text] if isinstance(text, str) else text)
     else:
         from minimax.formats.writing import write_whole
 

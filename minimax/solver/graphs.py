@@ -24,7 +24,7 @@ def game_graph(game: ExpertClass, places: Iterable["Place"]) -> "networkx.DiGrap
             prediction = place.node.prediction(show)
             graph.add_node(here, prediction=prediction, clipped=is_clipped(*worths))
             if shown:
-                graph.add_node(here, value=Rule.CLIPPED.value(*worths) - place.spent, round=done)
+                graph.add_node(here, value=Rule.CLIPPED.fold(*worths) - place.spent, round=done)
                 graph.add_edge(place.history, here, shown=shown[0])
             for bit in (0, 1):
                 graph.add_edge(here, (*here, bit), bit=bit, loss=abs(prediction - bit))

@@ -19,7 +19,7 @@ class Rule(Enum):
     MEAN = "mean"
     """The bits are fair coins, which gives the Rademacher bound."""
 
-    def value(self, a: Fraction, b: Fraction) -> Fraction:
+    def fold(self, a: Fraction, b: Fraction) -> Fraction:
         mean = (1 + a + b) / 2
         return max(a, b, mean) if self is Rule.CLIPPED else mean
 

@@ -82,7 +82,7 @@ class Solution:
         place, shown = self._find(history, prefix)
         if not shown:
             return place.value
-        return self.rule.value(*place.node.worths(self._show(place, shown))) - place.spent
+        return self.rule.fold(*place.node.worths(self._show(place, shown))) - place.spent
 
     def predict(self, history: Given = (), prefix: Given | None = None) -> Fraction:
         """The prediction that is optimal from this history on."""
@@ -208,7 +208,7 @@ class Solution:
     def _worst_show(self, node: Node) -> int:
         if self.game.show_count == 1:
             return 0
-        return max(range(self.game.show_count), key=lambda s: self.rule.value(*node.worths(s)))
+        return max(range(self.game.show_count), key=lambda s: self.rule.fold(*node.worths(s)))
 
     def _own_loss(self, history: History) -> Fraction:
         k, size = self.game.prefix_length, len(self._moves[0])

@@ -96,7 +96,7 @@ class _Folder(NamedTuple):
         return self.parent([self.subtree(depth - 1, head + move) for move in self.game.moves()])
 
     def parent(self, children: Sequence[Fraction]) -> Fraction:
-        return max(map(self.rule.value, children[0::2], children[1::2]))
+        return max(map(self.rule.fold, children[0::2], children[1::2]))
 
 
 class TreeEngine:
