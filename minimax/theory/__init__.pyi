@@ -1,0 +1,14 @@
+from .conventions import to_bits as to_bits
+from .conventions import to_mean_guess as to_mean_guess
+from .conventions import to_probability as to_probability
+from .conventions import to_signs as to_signs
+from .phi import CountPhi as CountPhi
+from .phi import PhiSolution as PhiSolution
+from .phi import read_phi as read_phi
+from .phi import solve_phi as solve_phi
+from .relaxations import Relaxation as Relaxation
+from .relaxations import check_relaxation as check_relaxation
+from .sequential import littlestone_dimension as littlestone_dimension
+from .sequential import sequential_rademacher as sequential_rademacher
+from .sup_metric import smallest_cover as smallest_cover
+from .sup_metric import sup_distances as sup_distances

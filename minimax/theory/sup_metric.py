@@ -1,0 +1,87 @@
+"""The metric rho: the largest gap between two experts' predictions, after any prefix and history."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from minimax.classes.advice import Experts
+from minimax.classes.automata import Automata
+from minimax.classes.base import ExpertClass
+from minimax.classes.linear import Linear
+from minimax.classes.markov import Markov
+from minimax.classes.names import Game, resolve
+from minimax.classes.switching import Switching
+from minimax.errors import InputError, LimitError
+from minimax.exact import Number, number_text, to_fraction
+from minimax.formats.numbers import parse_number
+from minimax.limits import DEFAULT_LIMITS, Limits
+from minimax.theory.distances import sup_matrix
+from minimax.theory.panels import Panel, panel_of, unshrunk
+from minimax.theory.set_search import FULL_EFFORT, masks_of, search_cover
+
+
+def sup_distances(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> list[list[Fraction]]:
+    """rho between the listed experts, in their order."""
+    panel = sup_panel(resolve(game, n), n, limits)
+    rows = sup_matrix(panel, limits).tolist()
+    exact = {gap: Fraction(gap, panel.denominator) for gap in set().union(*rows)}
+    return [[exact[gap] for gap in row] for row in rows]
+
+
+def smallest_cover(distances: Sequence[Sequence[Number]], radius: Number | str) -> tuple[int, ...]:
+    """The indices of a smallest subset that has a member within `radius` of every expert."""
+    reach = to_length(radius, "radius")
+    if not len(distances) or any(len(row) != len(distances) for row in distances):
+        raise InputError("distances must be a square table with a row for each expert")
+    within = np.array([[to_fraction(d, "distances") <= reach for d in row] for row in distances])
+    if not within.diagonal().all():
+        raise InputError("distances: each expert must be at distance 0 from itself")
+    chosen, least = search_cover(masks_of(within), len(within), FULL_EFFORT)
+    if least < len(chosen):
+        raise LimitError(
+            f"the search for a smallest cover of {len(within)} experts at radius "
+            f"{number_text(reach)} is too large; it has from {least} to {len(chosen)} members"
+        )
+    return chosen
+
+
+def margin(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Fraction:
+    """The largest delta for which every prediction lies in [delta, 1 - delta]."""
+    found = resolve(game, n)
+    inner, slope = unshrunk(found)
+    if n and isinstance(inner, Markov | Linear | Switching | Automata | Experts):
+        return (1 - slope) / 2
+    panel = panel_of(found, n, limits)
+    if not n:
+        return Fraction(1, 2)
+    least = min(int(panel.guesses.min()), panel.denominator - int(panel.guesses.max()))
+    return Fraction(least, panel.denominator)
+
+
+def common_distance(game: ExpertClass, n: int) -> Fraction | None:
+    """rho, if the class is known to have the same between any two listed experts."""
+    inner, slope = unshrunk(game)
+    if isinstance(inner, Automata):
+        return slope if n >= _telling_rounds(inner) else None
+    return slope if n and isinstance(inner, Markov | Linear | Switching | Experts) else None
+
+
+def sup_panel(game: ExpertClass, n: int, limits: Limits) -> Panel:
+    """A panel of as few rounds as show every gap."""
+    inner = unshrunk(game)[0]
+    rounds = min(n, _telling_rounds(inner)) if isinstance(inner, Automata) else n
+    return panel_of(game, rounds, limits)
+
+
+def _telling_rounds(game: Automata) -> int:
+    """Two machines that agree this long always do (Moore, 1956)."""
+    return 2 * game.s - 1
+
+
+def to_length(value: Number | str, place: str) -> Fraction:
+    """A number that a user gave, which must not be negative."""
+    length = parse_number(value, place) if isinstance(value, str) else to_fraction(value, place)
+    if length < 0:
+        raise InputError(f"{place} must not be negative, not {number_text(length)}")
+    return length
