@@ -5,6 +5,7 @@ from . import testing as testing
 from . import theory as theory
 from . import verification as verification
 from .classes.advice import Experts as Experts
+from .classes.agreement import check_machine as check_machine
 from .classes.automata import Automata as Automata
 from .classes.base import ExpertClass as ExpertClass
 from .classes.linear import Linear as Linear
@@ -29,6 +30,8 @@ from .exact import decimal_text as decimal_text
 from .exact import fraction_text as fraction_text
 from .intervals import Interval as Interval
 from .limits import Limits as Limits
+from .solver.enclosures import Enclosure as Enclosure
+from .solver.enclosures import enclose as enclose
 from .solver.solution import Solution as Solution
 from .solver.solving import prefix_values as prefix_values
 from .solver.solving import solve as solve

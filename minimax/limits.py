@@ -39,14 +39,18 @@ class Limits:
             return
         largest = bisect_left(range(n), True, key=lambda m: not self.allow(forecast(m))) - 1
         fitting = f"the largest n that fits is {largest}" if largest > 0 else "no n fits"
+        raise LimitError(f"{self.refusal(f'{work} at n = {n}', needed)}; {fitting}")
+
+    def refusal(self, work: str, needed: Forecast) -> str:
+        """The estimate, and each limit that it passes."""
         passed = []
         if needed.seconds > self.max_seconds:
             passed.append(self.time_limit_text())
         if needed.memory > self.max_memory:
             passed.append(self.memory_limit_text())
-        raise LimitError(
-            f"{work} at n = {n} would take {_duration(needed.seconds)} and "
-            f"{_size(max(needed.memory, 1e6))} by estimate, over {' and '.join(passed)}; {fitting}"
+        return (
+            f"{work} would take {_duration(needed.seconds)} and "
+            f"{_size(max(needed.memory, 1e6))} by estimate, over {' and '.join(passed)}"
         )
 
     def time_limit_text(self) -> str:

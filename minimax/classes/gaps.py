@@ -106,7 +106,7 @@ class GapMachine(Machine):
             _kill_beaten(states, self.gains(remaining), self.dead)
 
     def kill_beyond(self, states: Array, gap: int) -> None:
-        _replace_beyond(states[: self.slots], self.dtype.type(gap), self.dead)
+        _replace_beyond(states[: self.slots], self.dtype.type(gap), self.dead, self.dead)
 
     def gains(self, remaining: int) -> Array:
         """[i, j, control]: the most that slot i can gain on slot j in the remaining rounds."""
@@ -127,7 +127,7 @@ class GapMachine(Machine):
 
     def cut(self, states: Array, lead: int, side: Side) -> Array:
         gap = self.dtype.type(min(lead, self.n) * self.denominator)
-        _replace_beyond(states[: self.slots], gap, self.dead if side == "lower" else gap)
+        _replace_beyond(states[: self.slots], gap, self.dead if side == "lower" else gap, self.dead)
         return states
 
 
@@ -181,11 +181,13 @@ def _step(
 
 
 @kernel
-def _replace_beyond(gaps: Array, limit: np.generic, replacement: np.generic) -> None:
+def _replace_beyond(
+    gaps: Array, limit: np.generic, replacement: np.generic, dead: np.generic
+) -> None:
     for slot in range(len(gaps)):
         row = gaps[slot]
         for i in range(len(row)):
-            row[i] = replacement if row[i] > limit else row[i]
+            row[i] = replacement if (row[i] > limit) & (row[i] != dead) else row[i]
 
 
 @kernel

@@ -216,8 +216,9 @@ class _Leads(Machine):
 
     def cut(self, states: Array, lead: int, side: Side) -> Array:
         leads, lead = states[:-1], min(lead, self.n)
-        beyond = np.abs(leads) > lead
-        leads[beyond] = np.sign(leads[beyond]) * (self._settled if side == "lower" else lead)
+        # Stepping back by two keeps a lead's parity, which halves the states in a round.
+        size = self._settled if side == "lower" else max(lead - 1, 0)
+        np.copyto(leads, np.sign(leads) * size, where=np.abs(leads) > lead)
         return states
 
 

@@ -56,6 +56,13 @@ class Plan:
             pass  # Leave the handler first, so that the failed attempt's memory is freed.
         return "tree", solve("tree", Budget(label, self.limits))
 
+    def is_quick(self, seconds: float) -> bool:
+        """Whether some method is known ahead to finish within about this long."""
+        offered = self._offered("auto")
+        known = [m for m in offered if m != "states" or self.game.states_size(self.n) is not None]
+        forecasts = [self._forecast(method, self.n) for method in known]
+        return any(self.limits.allow(f) and f.seconds <= seconds for f in forecasts)
+
     def _offered(self, method: str) -> list[str]:
         if method not in (*get_args(Method), "engine"):
             raise InputError(f"unknown method {method!r}; choose {', '.join(get_args(Method))}")

@@ -1,0 +1,55 @@
+"""``minimax enclose``."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+import minimax
+from minimax.cli import options
+from minimax.cli.output import print_report
+from minimax.limits import Limits
+
+if TYPE_CHECKING:
+    from minimax.classes.names import Game
+
+
+@click.command("enclose")
+@options.n_option
+@click.option("--width", metavar="W", help="How far apart the bounds may be, such as 1e-6.")
+@click.option("--lead", type=int, metavar="C", help="Cut states at this lead instead.")
+@options.prefix_option
+@options.game_argument
+@options.digits_option
+@options.json_option
+@options.limits_options
+def command(
+    game: "Game",
+    n: int,
+    width: str | None,
+    lead: int | None,
+    prefix: str | None,
+    digits: int,
+    as_json: bool,
+    limits: Limits,
+) -> None:
+    """Certified bounds on V_n, past the reach of solve.
+
+    By default they are as narrow as about 15 seconds allow, down to 1e-9.
+    """
+    from minimax.classes.names import game_label
+    from minimax.formats.numbers import parse_number
+
+    most = None if width is None else parse_number(width, "--width")
+    found = minimax.enclose(game, n, width=most, lead=lead, prefix=prefix, limits=limits)
+    lower, upper = found.decimals(digits)
+    fields = {
+        "game": game_label(found.game, prefix),
+        "n": n,
+        "lead": found.lead,
+        "lower_decimal": lower,
+        "upper_decimal": upper,
+        "width": minimax.decimal_text(found.width, digits, "up"),
+        "lower": found.lower,
+        "upper": found.upper,
+    }
+    print_report(fields, as_json)

@@ -1,0 +1,154 @@
+"""One side of an enclosure: states cut at a lead, numbered once, and folded in one machine word.
+
+docs/enclosures.md shows why the result bounds V_n.
+"""
+
+import math
+from bisect import bisect_right
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from minimax.classes.machine import Machine, Side
+from minimax.compiled import Array, kernel
+from minimax.errors import LimitError
+from minimax.progress import progress_bar
+from minimax.solver.budget import Budget
+from minimax.solver.expansion import Edges, Expander
+from minimax.solver.jobs import CORES, Crew
+from minimax.solver.numbering import Numbering, Packing
+
+_TASK_EDGES = 100_000
+"""Less work than this does not repay waking a thread."""
+
+
+class CutGraph:
+    """The cut states that n rounds can reach, numbered by the round that first reaches them.
+
+    Even and odd rounds are numbered apart: most states occur in only one of the two.
+    """
+
+    def __init__(
+        self,
+        machine: Machine,
+        shows: int,
+        starts: Array,
+        n: int,
+        lead: int,
+        side: Side,
+        budget: Budget,
+    ) -> None:
+        self._n, self._up, self._label = n, side == "upper", f"{budget.work}, {side} bound"
+
+        def settle(states: Array) -> Array:
+            return machine.canonical(machine.cut(states, lead, side), None)
+
+        packing = Packing.of(starts)
+        numberings = [Numbering(packing.words) for _parity in range(2)]
+        self._starts = numberings[0].add(packing.pack(settle(starts.copy())))
+        first_reached, earliest_child = [range(numberings[0].count)], list[int]()
+        runs: list[list[Edges]] = [[], []]
+        held = 0
+        with Crew() as crew:
+            expander = Expander(machine, shows, packing, crew)
+            while (t := len(earliest_child)) < n and first_reached[t]:
+                rows, onward = numberings[t % 2].rows[first_reached[t].start :], numberings[~t % 2]
+                least = known = onward.count
+                for run in expander.expand(rows, settle, onward):
+                    runs[t % 2].append(run)
+                    least, held = min(least, int(run.children.min())), held + run.nbytes
+                    tables = sum(numbering.nbytes for numbering in numberings)
+                    budget.spend(run.children.size, held + tables + expander.nbytes, t)
+                first_reached.append(range(known, onward.count))
+                alike = range(~t % 2, t + 2, 2)
+                earliest_child.append(
+                    alike[bisect_right(alike, least, key=lambda s: first_reached[s].stop)]
+                )
+            self._gains = [-cost for cost in expander.costs()]
+        self._counts = [numbering.count for numbering in numberings]
+        final = machine.final_costs(packing.unpack(numberings[n % 2].rows))
+        self._leaves = [-cost for cost in final or [Fraction(0)]]
+        del numberings, rows, onward
+        self._edges = [Edges(*map(np.concatenate, zip(*r, strict=True))) for r in runs if r]
+        self._live = _live_ranges(first_reached, earliest_child)
+        # A round moves a value by at most its cost plus 1, and rounding by less than 1 more.
+        step = max(map(abs, self._gains)) + 2
+        self.bits = 61 - math.ceil(max(map(abs, self._leaves)) + (n + 1) * step).bit_length()
+        """Binary places: as many as leave no room for overflow."""
+        if self.bits < 2:
+            raise LimitError("the best losses are too large to enclose in one machine word")
+
+    @property
+    def edges(self) -> int:
+        return sum(edges.children.size for edges in self._edges)
+
+    @property
+    def steps(self) -> int:
+        """The edges that `bounds` follows, in all rounds together."""
+        moves, later = self._edges[0].children.shape[1], self._n - len(self._live)
+        return moves * sum(map(len, self._live)) + later * self.edges // 2
+
+    def release(self) -> None:
+        """Free the edges, to make room for the other side."""
+        self._edges.clear()
+
+    def bounds(self) -> list[Fraction]:
+        """For each start, a bound on its value from this graph's side."""
+        rounded = math.ceil if self._up else math.floor
+        gains, leaves = (
+            np.array([rounded(number * 2**self.bits) for number in numbers], np.int64)
+            for numbers in (self._gains, self._leaves)
+        )
+        values = [np.empty(count, np.int64) for count in self._counts]
+        values[self._n % 2][:] = leaves
+
+        def fold(parity: int, states: range) -> None:
+            (children, places), run = self._edges[parity], slice(states.start, states.stop)
+            one, below = (1 << self.bits) + self._up, values[1 - parity]
+            _fold_rounded(children[run], places[run], gains, one, below, values[parity][run])
+
+        least_share = _TASK_EDGES // self._edges[0].children.shape[1] + 1
+        with Crew() as crew, progress_bar(self._n, self._label) as bar:
+            for t in reversed(range(self._n)):
+                live = self._live[t] if t < len(self._live) else range(self._counts[t % 2])
+                share = max(-(-len(live) // CORES), least_share)
+                begins = range(0, len(live), share)
+                crew.run([partial(fold, t % 2, live[at : at + share]) for at in begins])
+                bar.update()
+        return [Fraction(word, 1 << self.bits) for word in values[0][self._starts].tolist()]
+
+
+def _live_ranges(first_reached: list[range], earliest_child: list[int]) -> list[range]:
+    """For each round that was expanded, a run of numbers that holds every state it can be in.
+
+    No child of the states first reached in round t was first reached before ``earliest_child[t]``.
+    """
+    earliest, since, live = np.array(earliest_child), 0, []
+    for t in range(len(earliest)):
+        live.append(range(first_reached[since].start, first_reached[t].stop))
+        since = int(earliest[since : t + 1 : 2].min())
+    return live
+
+
+@kernel
+def _fold_rounded(
+    children: Array, places: Array, gains: Array, one: int, below: Array, out: Array
+) -> None:
+    """The rule in fixed point. The halving rounds down, or up if `one` is odd."""
+    at = np.uint64  # An unsigned index skips Numba's test for a negative one.
+    moves = children.shape[1]
+    child, place = children.reshape(-1), places.reshape(-1)
+    if moves == 2:
+        for i in range(len(out)):
+            a = below[at(child[2 * i])] + gains[at(place[2 * i])]
+            b = below[at(child[2 * i + 1])] + gains[at(place[2 * i + 1])]
+            out[i] = max(a, b, one + a + b >> 1)
+        return
+    for i in range(len(out)):
+        best = -1 << 62
+        for move in range(i * moves, (i + 1) * moves, 2):
+            a = below[at(child[at(move)])] + gains[at(place[at(move)])]
+            b = below[at(child[at(move + 1)])] + gains[at(place[at(move + 1)])]
+            best = max(best, a, b, one + a + b >> 1)
+        out[i] = best

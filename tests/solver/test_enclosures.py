@@ -1,0 +1,79 @@
+"""Enclosures hold the exact value, also where the cut bites."""
+
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from oracle import games, random_finite_class, random_machine
+
+import minimax
+from minimax.solver import cut_graph, enclosures
+
+
+@given(games(most=10), st.integers(0, 3))
+def test_any_lead_holds_the_value(game_and_n, lead):
+    game, n = game_and_n
+    assert minimax.solve(game, n).value in minimax.enclose(game, n, lead=lead)
+
+
+@pytest.mark.parametrize(
+    ("game", "n"),
+    [
+        *[("constant", 90), ("markov:1", 61), ("markov:2", 40), ("linear:3", 60)],
+        *[("monotone", 50), ("switching:2", 41), ("automata:2", 22), ("experts:3", 70)],
+    ],
+)
+def test_cuts_bite_and_then_close_in(game, n, monkeypatch):
+    monkeypatch.setattr(cut_graph, "_TASK_EDGES", 64)
+    value = minimax.solve(game, n).value
+    tight, loose, whole = (minimax.enclose(game, n, lead=lead) for lead in (6, 2, n))
+    assert loose.lower < tight.lower <= value <= tight.upper < loose.upper
+    assert value in whole
+    assert whole.width < 1e-12
+
+
+def test_rounding_goes_outward():
+    game = random_machine(5, denominator=7)
+    enclosure = minimax.enclose(game, 300)
+    assert enclosure.lower < minimax.solve(game, 300).value < enclosure.upper
+    assert enclosure.lead is None
+
+
+@pytest.mark.parametrize("width", [Fraction(1, 10), 1e-4, None])
+def test_the_lead_is_found_from_the_width(width, monkeypatch):
+    monkeypatch.setattr(enclosures, "_EXACT_SECONDS", 0)
+    enclosure = minimax.enclose("markov:1", 250, width=width, prefix="1")
+    assert minimax.solve("markov:1", 250, prefix="1").value in enclosure
+    assert 0 < enclosure.width <= (width or 1e-9)
+    assert enclosure.lead < 60
+
+
+def test_a_published_decimal():
+    enclosure = minimax.enclose("markov:1", 1000, lead=90)
+    assert {minimax.decimal_text(end, 10) for end in (enclosure.lower, enclosure.upper)} == {
+        "18.0524768996"
+    }
+
+
+def test_quick_games_and_games_without_states_are_exact():
+    for game in ("markov:1", random_finite_class(1)):
+        enclosure = minimax.enclose(game, 5)
+        assert enclosure.lower == enclosure.upper == minimax.solve(game, 5).value
+
+
+@pytest.mark.parametrize(
+    ("game", "n", "options", "message"),
+    [
+        ("markov:1", 10**9, {}, "largest n that fits"),
+        ("markov:40", 50, {}, "no n fits"),
+        ("markov:1", 10**4, {"width": 1e-15}, "one machine word"),
+        ("markov:2", 300, {"width": 1e-9, "limits": minimax.Limits(max_memory=2e7)}, "max-memory"),
+        ("markov:1", 9, {"width": 0}, "positive"),
+        ("markov:1", 9, {"width": 1, "lead": 2}, "not both"),
+        ("markov:1", 9, {"lead": -1}, "at least 0"),
+    ],
+)
+def test_refusals(game, n, options, message):
+    with pytest.raises(minimax.MinimaxError, match=message):
+        minimax.enclose(game, n, **options)

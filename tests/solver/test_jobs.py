@@ -1,0 +1,66 @@
+"""Subtrees and tables on executors, and on a real Dask cluster on loopback."""
+
+import json
+import multiprocessing
+import os
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from fractions import Fraction
+
+import distributed
+import pytest
+
+import minimax
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with distributed.LocalCluster(n_workers=2, **options) as started:
+        yield started
+
+
+def test_threads_and_processes():
+    lags = minimax.FiniteClass([lambda h: h[-1], lambda h: h[-2]], prefix_length=2)
+    spawn = multiprocessing.get_context("spawn")
+    for pool in (ThreadPoolExecutor(2), ProcessPoolExecutor(1, spawn)):
+        with pool:
+            solution = minimax.solve(lags, 10, executor=pool)
+        assert solution.value == Fraction(471, 512)
+        assert solution.predict("01") == minimax.solve("linear:2", 10).predict("01")
+
+
+def test_the_command_line_uses_the_scheduler(cluster, run, tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(
+        f"import minimax, os\ndef best(y):\n    assert os.getpid() != {os.getpid()}\n"
+        "    return min(y.count(0), y.count(1))\ngame = minimax.BestLossClass(best)\n"
+    )
+    flags = ("--scheduler", cluster.scheduler_address, "--json")
+    solved = json.loads(run("solve", f"python:{file}:game", "-n", 14, *flags).out)
+    assert Fraction(solved["value"]) == minimax.solve("constant", 14).value
+    table = run("values", f"python:{file}:game", "linear:1", "-n", "1..4", *flags).out
+    assert [row["value"] for row in json.loads(table)][2:5] == ["3/4", "3/4", "0/1"]
+
+
+def test_a_worker_killed_mid_run_changes_nothing(cluster, tmp_path):
+    reached, killed = tmp_path / "reached", tmp_path / "killed"
+
+    def best_loss(y):
+        if y == (1,) + (0,) * 14 and not killed.exists():
+            reached.with_suffix(".new").write_text(str(os.getpid()))
+            reached.with_suffix(".new").rename(reached)
+            time.sleep(60)
+        return min(y.count(0), y.count(1))
+
+    with distributed.Client(cluster) as client, ThreadPoolExecutor(1) as background:
+        workers = set(client.run(os.getpid).values())
+        game, executor = minimax.BestLossClass(best_loss), client.get_executor(pure=False)
+        running = background.submit(minimax.solve, game, 15, executor=executor)
+        while not reached.exists() and not running.done():
+            time.sleep(0.02)
+        victim = int(reached.read_text())
+        assert victim in workers
+        killed.touch()
+        os.kill(victim, 9)
+        assert running.result().value == minimax.solve("constant", 15).value
