@@ -187,7 +187,7 @@ def _fold_words(
 ) -> None:
     """Fold ``factor * counts`` up by `levels`, one subtree at a time."""
     tile = len(counts) // len(out)
-    values, parents = np.empty(tile, np.int64), np.empty(tile, np.int64)
+    values, parents = np.empty(tile, np.int64), np.empty(tile // 2, np.int64)
     for root in range(len(out)):
         leaves = counts[root * tile : (root + 1) * tile]
         for i in range(tile):
@@ -195,10 +195,7 @@ def _fold_words(
         size = tile
         for level in range(levels):
             size //= 2
-            unit = one << level
-            for i in range(size):
-                a, b = values[2 * i], values[2 * i + 1]
-                parents[i] = max(unit + a + b, 2 * max(a, b)) if clip else unit + a + b
+            _fold_level(values, size, one << level, clip, parents)
             if shows > 1:
                 size //= shows
                 for i in range(size):
@@ -208,3 +205,11 @@ def _fold_words(
                     parents[i] = best
             values, parents = parents, values
         out[root] = values[0]
+
+
+@kernel
+def _fold_level(values: Array, size: int, one: int, clip: bool, parents: Array) -> None:
+    at = np.uint64  # Only with an unsigned index does the loop use vector instructions.
+    for i in range(size):
+        a, b = values[at(2 * i)], values[at(2 * i + 1)]
+        parents[i] = max(one + a + b, 2 * max(a, b)) if clip else one + a + b
