@@ -1,1 +1,5 @@
-"""."""
+"""Strategies that play a bit sequence online, under one protocol. See docs/predictors.md."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,12 @@
+from .chaining import Chaining as Chaining
+from .chains import Chain as Chain
+from .chains import Level as Level
+from .chains import build_chain as build_chain
+from .exponential import ExponentialWeights as ExponentialWeights
+from .names import NAMES as NAMES
+from .names import make_predictor as make_predictor
+from .names import predictor_factory as predictor_factory
+from .playing import Outcome as Outcome
+from .playing import play as play
+from .playout import playout_prediction as playout_prediction
+from .protocol import Predictor as Predictor

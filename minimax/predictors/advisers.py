@@ -1,0 +1,158 @@
+"""What a class's listed experts predict, round after round, without rereading the whole past.
+
+`Advisers` never change. A *memory* is the hashable part of the past that they can still see.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minimax.classes.advice import Experts
+from minimax.classes.automata import Automata
+from minimax.classes.base import ExpertClass, History
+from minimax.classes.gaps import GapMachine
+from minimax.classes.linear import Linear
+from minimax.classes.markov import Markov
+from minimax.classes.static import Static
+from minimax.classes.supervised import Supervised
+from minimax.compiled import Array, dtype_for
+from minimax.exact import over_common_denominator
+from minimax.formats.bits import Bits
+from minimax.theory.panels import unshrunk
+
+
+class Advice(NamedTuple):
+    """Each expert's prediction, over one denominator."""
+
+    numerators: Array
+    denominator: int
+
+    @classmethod
+    def of(cls, predictions: Iterable[Fraction]) -> "Advice":
+        numerators, denominator = over_common_denominator(predictions)
+        return cls(np.array(numerators, exact_dtype(denominator)), denominator)
+
+
+def exact_dtype(bound: int) -> type:
+    """A type for integers up to `bound` that floats hold exactly, so that division rounds once."""
+    return np.int64 if bound < 1 << 53 else object
+
+
+class Advisers(ABC):
+    """The experts of ``game.experts(n)``, in that order."""
+
+    count: int
+    expert_ns: float = 30
+    """What one expert's advice costs."""
+    history_ns: float = 0
+    """What each past round adds to the cost of a round."""
+
+    def round_ns(self, n: int) -> float:
+        return self.count * self.expert_ns + n * self.history_ns
+
+    def start(self, prefix: Bits) -> Hashable:
+        return prefix
+
+    @abstractmethod
+    def advice(self, memory: Any, shown: Any) -> Advice: ...
+
+    @abstractmethod
+    def after(self, memory: Any, shown: Any, bit: int) -> Hashable: ...
+
+
+def advisers_of(game: ExpertClass, n: int) -> Advisers:
+    inner = unshrunk(game)[0]
+    listing = type(inner).experts
+    if listing in (Markov.experts, Linear.experts, Experts.experts, Supervised.experts):
+        return _Window(game, n)
+    if listing is Static.experts and inner is game:
+        return _Columns(game)  # type: ignore[arg-type]
+    if listing is Automata.experts and inner is game:
+        return _Wired(game, n)
+    return _WholePast(game, n)
+
+
+class _WholePast(Advisers):
+    """Any list of experts."""
+
+    expert_ns, history_ns = 2500, 4
+
+    def __init__(self, game: ExpertClass, n: int) -> None:
+        self._experts = game.experts(n)
+        self.count = len(self._experts)
+        self._latest: tuple[Any, Any, Advice] | None = None
+
+    def advice(self, memory: History, shown: Any) -> Advice:
+        latest = self._latest
+        if latest is None or latest[0] is not memory or latest[1] != shown:
+            latest = self._latest = memory, shown, self._ask(memory, shown)
+        return latest[2]
+
+    def _ask(self, memory: History, shown: Any) -> Advice:
+        history = memory if shown is None else (*memory, shown)
+        return Advice.of(expert(history) for expert in self._experts)
+
+    def after(self, memory: History, shown: Any, bit: int) -> Hashable:
+        return memory + ((bit,) if shown is None else (shown, bit))
+
+
+class _Window(_WholePast):
+    """Experts that see what is shown, and only as many bits as the prefix has."""
+
+    expert_ns, history_ns = 500, 0
+
+    def __init__(self, game: ExpertClass, n: int) -> None:
+        super().__init__(game, n)
+        self._remembered = lru_cache(maxsize=(1 << 20) // self.count + 1)(self._ask)
+
+    def advice(self, memory: History, shown: Any) -> Advice:
+        return self._remembered(memory, shown)
+
+    def after(self, memory: History, shown: Any, bit: int) -> Hashable:
+        return (*memory, bit)[1:]
+
+
+class _Columns(Advisers):
+    """The memory is the round."""
+
+    expert_ns = 300
+
+    def __init__(self, game: Static) -> None:
+        self.count = len(game.rows)
+        self._column = lru_cache(maxsize=1)(lambda t: Advice.of(row[t] for row in game.rows))
+
+    def start(self, prefix: Bits) -> Hashable:
+        return 0
+
+    def advice(self, memory: int, shown: Any) -> Advice:
+        return self._column(memory)
+
+    def after(self, memory: int, shown: Any, bit: int) -> Hashable:
+        return memory + 1
+
+
+class _Wired(Advisers):
+    """The memory holds how each automaton now behaves."""
+
+    def __init__(self, game: ExpertClass, n: int) -> None:
+        self.count = game.expert_count(n)
+        machine = game.machine(n)
+        assert isinstance(machine, GapMachine)
+        roster = machine.build_roster()
+        assert roster.moves is not None
+        self._dtype = dtype_for(self.count)
+        self._guesses = roster.losses[0, 0, :, 0].astype(np.int64)
+        self._following = roster.moves[:, :, 0].astype(self._dtype)
+
+    def start(self, prefix: Bits) -> Hashable:
+        return np.arange(self.count, dtype=self._dtype).tobytes()
+
+    def advice(self, memory: bytes, shown: Any) -> Advice:
+        return Advice(self._guesses.take(np.frombuffer(memory, self._dtype)), 1)
+
+    def after(self, memory: bytes, shown: Any, bit: int) -> Hashable:
+        return self._following[bit].take(np.frombuffer(memory, self._dtype)).tobytes()

@@ -1,0 +1,70 @@
+"""The chaining predictors P and P': Theorem 7 and Corollary 9 of Cesa-Bianchi and Lugosi."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from minimax.intervals import DEFAULT_BITS, Interval
+from minimax.predictors.advisers import Advice
+from minimax.predictors.arithmetic import Arithmetic, Real, enclosed_prediction, rounded_prediction
+from minimax.predictors.chains import Chain
+from minimax.predictors.mixtures import Gaps
+from minimax.predictors.protocol import OnlinePredictor, Prefix
+
+
+class Chaining(OnlinePredictor):
+    """P_t is the sum over k of a_k P^k_t, where P^k is exponential weights on Q_k.
+
+    With `prime` it is P', in which every level k >= t predicts 1, and P^k starts afresh at round
+    k + 1 with the horizon n - k. Without `restarts`, P' uses the P^k of P.
+    """
+
+    def __init__(
+        self, chain: Chain, *, prefix: Prefix = None, prime: bool = False, restarts: bool = True
+    ) -> None:
+        super().__init__(chain.game, chain.n, prefix)
+        self.chain, self.prime, self._restarts = chain, prime, prime and restarts
+        self._memory = chain.advisers.start(self.prefix)
+        self._gaps = [Gaps.level(len(level.pairs)) for level in chain.levels]
+        self._advice: tuple[Any, list[Advice]] | None = None
+
+    def predict_interval(self, shown: Any = None, *, bits: int = DEFAULT_BITS) -> Interval:
+        """The true prediction, enclosed at a precision of `bits`. `predict` gives a float."""
+        self._see(shown)
+        return enclosed_prediction(self._formula, bits)
+
+    def state(self) -> Hashable:
+        """The exact gaps between the losses at each level, and what the experts remember."""
+        return self._memory, *(gaps.key() for gaps in self._gaps)
+
+    def _level_advice(self) -> list[Advice]:
+        if self._advice is None or self._advice[0] != self._shown:
+            advice = self.chain.advisers.advice(self._memory, self._shown)
+            self._advice = self._shown, [level.advice(advice) for level in self.chain.levels]
+        return self._advice[1]
+
+    def _formula(self, arithmetic: Arithmetic) -> Real:
+        levels = self.chain.levels[: self.rounds_done] if self.prime else self.chain.levels
+        # The weights of the levels after k sum to (2 delta)^k. Those past the list predict 1/2.
+        ratio = arithmetic.number(2 * self.chain.delta)
+        total = ratio ** len(levels) / 2
+        if self.prime:
+            total += ratio**self.rounds_done / 2
+        for level, gaps, advice in zip(levels, self._gaps, self._level_advice(), strict=False):
+            horizon = self.n - level.k if self._restarts else self.n
+            eta = arithmetic.learning_rate(arithmetic.log(len(level.pairs)), horizon)
+            total += arithmetic.number(level.weight) * gaps.mean(advice, eta, arithmetic)
+        return total
+
+    def _predict(self) -> float:
+        return rounded_prediction(self._formula)
+
+    def _update(self, bit: int) -> None:
+        levels = zip(self.chain.levels, self._gaps, self._level_advice(), strict=True)
+        self._gaps = [
+            gaps
+            if self._restarts and self.rounds_done < level.k
+            else gaps.after(advice, bit, self.n)
+            for level, gaps, advice in levels
+        ]
+        self._memory = self.chain.advisers.after(self._memory, self._shown, bit)
+        self._advice = None

@@ -1,0 +1,163 @@
+"""A class as a weighted sum of small classes Q_k, built from ever finer covers G_k.
+
+The notation is that of Cesa-Bianchi and Lugosi, with rho the largest gap between two experts.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial
+
+import numpy as np
+
+from minimax.classes.base import Expert, ExpertClass, History, whole_number
+from minimax.classes.names import Game, check_n, resolve
+from minimax.compiled import Array
+from minimax.errors import InputError
+from minimax.exact import Number, number_text
+from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
+from minimax.predictors.advisers import Advice, advisers_of, exact_dtype
+from minimax.progress import progress_bar
+from minimax.solver.rule import HALF
+from minimax.theory.distances import sup_matrix
+from minimax.theory.panels import distinct_rows
+from minimax.theory.sup_metric import margin, smallest_cover, sup_panel, to_length
+
+
+@dataclass(frozen=True)
+class Level:
+    """Level k of a chain. Experts are named by their places in ``game.experts(n)``."""
+
+    k: int
+    weight: Fraction
+    """a_k."""
+    radius: Fraction
+    """e_k."""
+    cover: tuple[int, ...]
+    """G_k, a smallest e_k-cover."""
+    pairs: tuple[tuple[int | None, int], ...]
+    """One (u, v) for each different member 1/2 + (v - u) / a_k of Q_k. None is the constant 1/2."""
+
+    @cached_property
+    def _places(self) -> Array:
+        return np.array([(-1 if u is None else u, v) for u, v in self.pairs]).T
+
+    def advice(self, experts: Advice) -> Advice:
+        """What Q_k predicts, given what the class does."""
+        half = self.weight.numerator * experts.denominator
+        dtype = exact_dtype(2 * self.weight.denominator * experts.denominator)
+        u, v = experts.numerators.astype(dtype, copy=False)[self._places]
+        doubled = 2 * v - experts.denominator if self.k == 1 else 2 * (v - u)
+        return Advice(half + self.weight.denominator * doubled, 2 * half)
+
+
+class Chain:
+    """The levels of one class at one horizon. Build it with `build_chain`."""
+
+    def __init__(self, game: ExpertClass, n: int, delta: Fraction, limits: Limits) -> None:
+        self.game, self.n, self.delta = game, n, delta
+        self._panel = sup_panel(game, n, limits)
+        self._distances = sup_matrix(self._panel, limits)
+        self._steps: list[int] = np.unique(self._distances).tolist()
+        self._covers = {1: tuple(distinct_rows(self._distances)[0].tolist())}
+        self.advisers = advisers_of(game, n)
+        self._require(limits, self._rough_depth(), 0)
+        levels = [self.level(1)]
+        with progress_bar(self._rough_depth() + 2, "chain") as bar:
+            while len(self._steps) > 1 and self._reach(len(levels) + 1) >= self._steps[1]:
+                levels.append(self.level(len(levels) + 1))
+                bar.update()
+        self._require(limits, len(levels), sum(len(level.pairs) for level in levels))
+        self.levels = tuple(levels)
+        """Levels 1 to K. At every later level Q_k is {1/2}."""
+
+    def level(self, k: int) -> Level:
+        """Any level from 1 up, also past `levels`."""
+        k = whole_number(k, "the level k", least=1, most=10**6)
+        cover = self._cover(k)
+        if k == 1:
+            return Level(
+                k, self._weight(k), self._radius(k), cover, tuple((None, v) for v in cover)
+            )
+        coarse, guesses = self._cover(k - 1), self._panel.guesses
+        members: dict[object, tuple[int, int]] = {}
+        for i, j in np.argwhere(self._distances[np.ix_(coarse, cover)] <= self._reach(k)):
+            difference = guesses[:, cover[j]] - guesses[:, coarse[i]]
+            key = tuple(difference) if difference.dtype.hasobject else difference.tobytes()
+            members.setdefault(key, (coarse[i], cover[j]))
+        return Level(k, self._weight(k), self._radius(k), cover, tuple(members.values()))
+
+    def members(self, k: int) -> Sequence[Expert]:
+        """Q_k as functions of the history, in the order of its pairs."""
+        level, experts = self.level(k), self.game.experts(self.n)
+
+        def member(u: int | None, v: int, history: History) -> Fraction:
+            coarse = HALF if u is None else experts[u](history)
+            return HALF + (experts[v](history) - coarse) / level.weight
+
+        return [partial(member, u, v) for u, v in level.pairs]
+
+    def _weight(self, k: int) -> Fraction:
+        return (1 - 2 * self.delta) * (2 * self.delta) ** (k - 1)
+
+    def _radius(self, k: int) -> Fraction:
+        return self._weight(k + 1) / (2 + 4 * self.delta)
+
+    def _reach(self, k: int) -> int:
+        """a_k / 2, in the units of the distances, rounded down."""
+        return math.floor(self._weight(k) / 2 * self._panel.denominator)
+
+    def _cover(self, k: int) -> tuple[int, ...]:
+        """It changes only when the radius passes a distance between two experts."""
+        radius = math.floor(self._radius(k) * self._panel.denominator)
+        passed = bisect_right(self._steps, radius)
+        if passed not in self._covers:
+            self._covers[passed] = smallest_cover(self._distances.tolist(), radius)
+        return self._covers[passed]
+
+    def _rough_depth(self) -> float:
+        """About K, for forecasts."""
+        if len(self._steps) == 1:
+            return 1
+        first_reach = math.log(max(self._reach(1), 1)) - math.log(self._steps[1])
+        shrinking = -math.log1p(-min(max(float(1 - 2 * self.delta), 1e-90), 1 - 1e-15))
+        return 1 + max(first_reach, 0) / shrinking
+
+    def _require(self, limits: Limits, levels: float, members: int) -> None:
+        bits = levels * (2 * self.delta).denominator.bit_length()
+        member_ns = 20 if bits < 30 else 600 + bits
+        round_ns = levels * (25_000 + 4 * bits + bits**2 / 500) + members * member_ns
+        limits.require(
+            f"chaining on {self.game}",
+            self.n,
+            lambda m: Forecast(m * (round_ns + self.advisers.round_ns(m)) / 1e9, levels * bits),
+        )
+
+    def __repr__(self) -> str:
+        sizes = [len(level.pairs) for level in self.levels]
+        return f"<Chain {self.game}, n = {self.n}, delta = {self.delta}: |Q_k| = {sizes}>"
+
+
+def build_chain(
+    game: Game, n: int, *, delta: Number | str | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Chain:
+    """The chain of ``game.experts(n)``, whose predictions must lie in [delta, 1 - delta].
+
+    By default delta is the largest that fits.
+    """
+    found, n = resolve(game, n), check_n(n)
+    largest = margin(found, n, limits=limits)
+    if not largest:
+        raise InputError(
+            f"chaining needs predictions away from 0 and 1, but {found} reaches them; "
+            "shrink it, for example with --shrink 1/10"
+        )
+    if delta is None:
+        return Chain(found, n, largest if largest < HALF else HALF / 2, limits)
+    chosen = to_length(delta, "delta")
+    if not 0 < chosen < HALF or chosen > largest:
+        most = "below 1/2" if largest == HALF else f"at most {number_text(largest)} for {found}"
+        raise InputError(f"delta must be above 0 and {most}, not {number_text(chosen)}")
+    return Chain(found, n, chosen, limits)

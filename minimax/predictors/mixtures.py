@@ -1,0 +1,231 @@
+"""The mean of a class's experts under the weights exp(-rate * loss).
+
+Losses are kept exactly, and become weights only relative to the best, so nothing that matters
+underflows. Classes with very many experts sum their weights without listing them.
+"""
+
+import copy
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from flint import ctx
+
+from minimax.classes.base import ExpertClass
+from minimax.classes.contexts import context_of
+from minimax.classes.markov import Markov
+from minimax.classes.switching import Switching
+from minimax.compiled import Array
+from minimax.formats.bits import Bits
+from minimax.limits import Forecast, Limits
+from minimax.predictors.advisers import Advice, advisers_of, exact_dtype
+from minimax.predictors.arithmetic import FLOATS, Arithmetic, Real
+from minimax.theory.panels import count_experts
+
+
+class Gaps(NamedTuple):
+    """How far each expert's loss is behind the best, over one denominator."""
+
+    numerators: Array
+    denominator: int = 1
+
+    @classmethod
+    def level(cls, count: int) -> "Gaps":
+        return cls(np.zeros(count, np.int64))
+
+    def mean(self, advice: Advice, rate: Real, arithmetic: Arithmetic) -> Real:
+        weights = np.exp(arithmetic.ratios(*self) * -rate)
+        return (weights * arithmetic.ratios(*advice)).sum() / weights.sum()
+
+    def after(self, advice: Advice, bit: int, n: int) -> "Gaps":
+        """One more of at most n rounds."""
+        common = math.lcm(self.denominator, advice.denominator)
+        dtype = exact_dtype(common * (n + 1))
+        gaps, guesses = _over(common, *self, dtype), _over(common, *advice, dtype)
+        # After a 1 each expert loses 1 - guess, and the 1 is the same for all.
+        gaps = gaps - guesses if bit else gaps + guesses
+        return Gaps(gaps - gaps[gaps.argmin()], common)
+
+    def key(self) -> Hashable:
+        """Equal for equal gaps."""
+        numbers = [self.denominator, *self.numerators.tolist()]
+        divisor = math.gcd(*numbers)
+        return tuple(number // divisor for number in numbers)
+
+
+def _over(common: int, numerators: Array, denominator: int, dtype: type) -> Array:
+    widened: Array = numerators.astype(dtype, copy=False)
+    return widened if common == denominator else widened * (common // denominator)
+
+
+class Mixture(ABC):
+    """The weights of one game in progress."""
+
+    @abstractmethod
+    def log_count(self, arithmetic: Arithmetic) -> Real:
+        """ln N."""
+
+    @abstractmethod
+    def forecast(self, n: int) -> Forecast: ...
+
+    @abstractmethod
+    def started(self, prefix: Bits) -> Self:
+        """A copy with no round played."""
+
+    @abstractmethod
+    def mean(self, shown: Any, rate: Real, arithmetic: Arithmetic) -> Real: ...
+
+    @abstractmethod
+    def update(self, shown: Any, bit: int) -> None: ...
+
+    @abstractmethod
+    def state(self) -> Hashable: ...
+
+    def copy(self) -> Self:
+        return copy.copy(self)
+
+
+def mixture_of(game: ExpertClass, n: int, limits: Limits) -> Mixture:
+    if isinstance(game, Markov) and type(game).experts is Markov.experts:
+        return _Contexts(game.k)
+    if isinstance(game, Switching) and type(game).experts is Switching.experts:
+        changes = min(game.m, n - 1)
+        return _Changes(changes, n, game.expert_count(n)) if changes > 0 else _Contexts(0)
+    count_experts(game, n, limits)  # Refuses what is too large even to list.
+    return _Listed(game, n)
+
+
+class _Listed(Mixture):
+    """One weight for each expert."""
+
+    def __init__(self, game: ExpertClass, n: int) -> None:
+        self._advisers, self._n = advisers_of(game, n), n
+
+    def log_count(self, arithmetic: Arithmetic) -> Real:
+        return arithmetic.log(self._advisers.count)
+
+    def forecast(self, n: int) -> Forecast:
+        return Forecast(n * (12_000 + self._advisers.round_ns(n)) / 1e9, 200 * self._advisers.count)
+
+    def started(self, prefix: Bits) -> Self:
+        fresh = self.copy()
+        fresh._memory, fresh._gaps = self._advisers.start(prefix), Gaps.level(self._advisers.count)
+        return fresh
+
+    _memory: Hashable
+    _gaps: Gaps
+
+    def mean(self, shown: Any, rate: Real, arithmetic: Arithmetic) -> Real:
+        return self._gaps.mean(self._advisers.advice(self._memory, shown), rate, arithmetic)
+
+    def update(self, shown: Any, bit: int) -> None:
+        self._gaps = self._gaps.after(self._advisers.advice(self._memory, shown), bit, self._n)
+        self._memory = self._advisers.after(self._memory, shown, bit)
+
+    def state(self) -> Hashable:
+        return self._memory, self._gaps.key()
+
+
+class _Contexts(Mixture):
+    """The tables of ``markov:K``. A table's weight is a product over contexts, so all cancel but
+    the present one, where the gap between predicting 0 and 1 is its lead of 1s."""
+
+    def __init__(self, k: int, context: int = 0) -> None:
+        self._k, self._context = k, context
+        self._leads: dict[int, int] = {}
+
+    def log_count(self, arithmetic: Arithmetic) -> Real:
+        return arithmetic.log(2) * (1 << self._k)
+
+    def forecast(self, n: int) -> Forecast:
+        return Forecast(n * 2e-6, min(n, 1 << self._k) * (100 + self._k / 7))
+
+    def started(self, prefix: Bits) -> Self:
+        return type(self)(self._k, context_of(prefix, self._k))
+
+    def mean(self, shown: Any, rate: Real, arithmetic: Arithmetic) -> Real:
+        return arithmetic.logistic(rate * self._leads.get(self._context, 0))
+
+    def update(self, shown: Any, bit: int) -> None:
+        if lead := self._leads.pop(self._context, 0) + 2 * bit - 1:
+            self._leads[self._context] = lead
+        self._context = (2 * self._context + bit) % (1 << self._k)
+
+    def state(self) -> Hashable:
+        return self._context, frozenset(self._leads.items())
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin._leads = self._leads.copy()
+        return twin
+
+
+class _Totals(NamedTuple):
+    """By changes so far: ln of the total weight of the beginnings that predict 0, or 1, next."""
+
+    rounds_done: int
+    zeros: list[Real]
+    ones: list[Real]
+
+
+class _Changes(Mixture):
+    """The sequences of ``switching:M``. Their gaps spell out the history, so that is the state."""
+
+    def __init__(self, m: int, n: int, count: int) -> None:
+        self._m, self._n, self._count = m, n, count
+        self._past = bytearray()
+        self._totals: dict[int | None, _Totals] = {}
+
+    def log_count(self, arithmetic: Arithmetic) -> Real:
+        return arithmetic.log(self._count)
+
+    def forecast(self, n: int) -> Forecast:
+        return Forecast(n * (3 + 2.5 * self._m + self._m**2 / 300) / 1e6, n)
+
+    def started(self, prefix: Bits) -> Self:
+        return type(self)(self._m, self._n, self._count)
+
+    def mean(self, shown: Any, rate: Real, arithmetic: Arithmetic) -> Real:
+        _, zeros, ones = self._caught_up(rate, arithmetic)
+        later, add = self._n - 1 - len(self._past), arithmetic.log_add
+        # A beginning with c changes stands for each way to place up to m - c more.
+        ways, binomial, total_0, total_1 = 0, 1, None, None
+        for spare, changes in enumerate(range(self._m, -1, -1)):
+            ways, binomial = ways + binomial, binomial * (later - spare) // (spare + 1)
+            if changes < len(zeros):
+                log_ways = arithmetic.log(ways)
+                zero, one = zeros[changes] + log_ways, ones[changes] + log_ways
+                total_0 = zero if total_0 is None else add(total_0, zero)
+                total_1 = one if total_1 is None else add(total_1, one)
+        return arithmetic.logistic(total_1 - total_0)  # type: ignore[operator]
+
+    def _caught_up(self, rate: Real, arithmetic: Arithmetic) -> _Totals:
+        """Each precision keeps its own totals, and advances them only when asked."""
+        precision = None if arithmetic is FLOATS else ctx.prec
+        start = [arithmetic.log(1)]
+        done, zeros, ones = self._totals.get(precision) or (0, start, start)
+        add, grows = arithmetic.log_add, self._m + 1
+        for bit in self._past[done:]:
+            if bit:
+                zeros = [weight - rate for weight in zeros]
+            else:
+                ones = [weight - rate for weight in ones]
+            zeros, ones = (
+                [zeros[0], *map(add, zeros[1:], ones), ones[-1]][:grows],
+                [ones[0], *map(add, ones[1:], zeros), zeros[-1]][:grows],
+            )
+        totals = self._totals[precision] = _Totals(len(self._past), zeros, ones)
+        return totals
+
+    def update(self, shown: Any, bit: int) -> None:
+        self._past.append(bit)
+
+    def state(self) -> Hashable:
+        return bytes(self._past)
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin._past, twin._totals = self._past.copy(), self._totals.copy()
+        return twin

@@ -1,0 +1,124 @@
+"""Running a predictor along one sequence, and scoring it."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+from minimax.classes.base import ExpertClass, History
+from minimax.classes.names import Game, parse_game
+from minimax.errors import InputError, LimitError
+from minimax.exact import over_common_denominator, ratio
+from minimax.formats.bits import Bits
+from minimax.intervals import Interval
+from minimax.limits import DEFAULT_LIMITS, Limits
+from minimax.predictors.chaining import Chaining
+from minimax.predictors.exponential import ExponentialWeights
+from minimax.predictors.names import make_predictor
+from minimax.predictors.optimal import Solved
+from minimax.predictors.playout import Playout
+from minimax.predictors.protocol import OnlinePredictor, Prefix
+from minimax.predictors.sequences import form_of
+from minimax.progress import progress_bar
+from minimax.solver.solving import solve
+from minimax.theory.upper_bounds import chaining_bound
+
+_GUARANTEE_SECONDS = 5.0
+"""Playout needs no solve, so it does not wait long for one just to state its guarantee."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a predictor did. `loss` and `regret` are Fractions if `exact`, and floats if not."""
+
+    predictor: str
+    game: ExpertClass
+    n: int
+    prefix: Bits
+    exact: bool
+    loss: Fraction | float
+    best_loss: Fraction
+    guarantee: Fraction | Interval | None
+    """The proven bound on the regret, if there is one and it could be computed."""
+    guarantee_note: str
+    """What the guarantee is and when it holds."""
+    predictions: list[Fraction | float] = field(repr=False)
+    sequence: History = field(repr=False)
+    """The scored rounds, without the prefix."""
+
+    @property
+    def regret(self) -> Fraction | float:
+        return self.loss - self.best_loss
+
+
+def play(
+    name: str,
+    game: Game,
+    sequence: str | Iterable[Any],
+    *,
+    prefix: Prefix = None,
+    seed: int = 0,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Outcome:
+    """Play the predictor `name` along a sequence, whose length sets the horizon.
+
+    If the class takes a prefix and none is given, the sequence's first bits are the prefix.
+    """
+    game = parse_game(game)
+    form = form_of(game)
+    items, size = form.parse_history(sequence, "sequence"), 1 + form.has_side_information
+    if prefix is None:
+        prefix, items = items[: form.prefix_length], items[form.prefix_length :]
+    if not items:
+        after = f" after the prefix of {form.prefix_length}" if form.prefix_length else ""
+        raise InputError(f"sequence: there are no bits to predict{after}")
+    n, unfinished = divmod(len(items), size)
+    if unfinished:
+        raise InputError(f"sequence, round {n + 1}: the bit is missing")
+    predictor = make_predictor(name, game, n, prefix=prefix, seed=seed, limits=limits)
+    guarantee = _guarantee(predictor, limits)
+    bits, predictions = items[size - 1 :: size], []
+    with progress_bar(n, name) as bar:
+        for t, bit in enumerate(bits):
+            predictions.append(predictor.predict(items[2 * t] if size == 2 else None))
+            predictor.update(bit)
+            bar.update()
+    found, start = predictor.game, predictor.prefix
+    exact = isinstance(predictions[0], Fraction)
+    loss = _exact_loss(predictions, bits) if exact else _rounded_loss(predictions, bits)
+    best_loss = found.best_loss(start + items)
+    return Outcome(name, found, n, start, exact, loss, best_loss, *guarantee, predictions, items)
+
+
+def _exact_loss(predictions: list[Any], bits: Bits) -> Fraction:
+    numerators, one = over_common_denominator(predictions)
+    return ratio(sum(one - p if bit else p for p, bit in zip(numerators, bits, strict=True)), one)
+
+
+def _rounded_loss(predictions: list[Any], bits: Bits) -> float:
+    return math.fsum(abs(p - bit) for p, bit in zip(predictions, bits, strict=True))
+
+
+def _guarantee(
+    predictor: OnlinePredictor, limits: Limits
+) -> tuple[Fraction | Interval | None, str]:
+    game, n = predictor.game, predictor.n
+    if isinstance(predictor, Solved):
+        after = " after this prefix" if predictor.prefix else ""
+        return predictor.solution.value, f"V_n{after}, on every sequence"
+    if isinstance(predictor, ExponentialWeights):
+        return predictor.regret_bound(), "sqrt((n/2) ln N), on every sequence"
+    if isinstance(predictor, Chaining):
+        bound = chaining_bound(
+            game, n, delta=predictor.chain.delta, restarts=predictor.prime, limits=limits
+        )
+        return bound, "the chaining bound, on every sequence"
+    if not isinstance(predictor, Playout):
+        return None, "none in the worst case"
+    note = "V_n, for the mean over seeds; one run may exceed it"
+    quick = replace(limits, max_seconds=min(limits.max_seconds, _GUARANTEE_SECONDS))
+    try:
+        return solve(game, n, prefix=predictor.prefix, limits=quick).value, note
+    except LimitError:
+        return None, f"{note} (not computed: it would take over {quick.max_seconds:g} s)"

@@ -1,0 +1,86 @@
+"""What every predictor offers, and the bookkeeping that ours share."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, Protocol, Self, runtime_checkable
+
+from minimax.classes.base import ExpertClass
+from minimax.errors import InputError
+from minimax.exact import Number
+from minimax.formats.bits import Bits
+
+Prefix = str | Iterable[int] | None
+
+
+@runtime_checkable
+class Predictor(Protocol):
+    """Each round: `predict`, then `update`.
+
+    A predictor may also offer ``state() -> Hashable``: two whose states are equal at the same
+    round behave alike from then on.
+    """
+
+    def predict(self, shown: Any = None) -> Number:
+        """The chance of a 1. `shown` is passed only in games with side information."""
+
+    def update(self, bit: int) -> None:
+        """Learn the round's bit."""
+
+
+def prefix_or_zeros(game: ExpertClass, prefix: Prefix) -> Bits:
+    return (0,) * game.prefix_length if prefix is None else game.parse_prefix(prefix)
+
+
+class OnlinePredictor(ABC):
+    """Checks each call and counts the rounds. A deep copy shares all that never changes."""
+
+    def __init__(self, game: ExpertClass, n: int, prefix: Prefix = None) -> None:
+        self.game, self.n, self.prefix = game, n, prefix_or_zeros(game, prefix)
+        self.rounds_done = 0
+        self._shown: Any = None
+
+    def predict(self, shown: Any = None) -> Fraction | float:
+        """The chance of a 1: a Fraction if it is exact, and a float if it is rounded."""
+        self._see(shown)
+        return self._predict()
+
+    def update(self, bit: int) -> None:
+        """Learn the round's bit."""
+        if bit not in (0, 1):
+            raise InputError(f"round {self.rounds_done + 1}: the bit must be 0 or 1, not {bit!r}")
+        self._check_round(self._shown)
+        self._update(int(bit))
+        self.rounds_done += 1
+        self._shown = None
+
+    @abstractmethod
+    def _predict(self) -> Fraction | float: ...
+
+    @abstractmethod
+    def _update(self, bit: int) -> None: ...
+
+    def _detach(self) -> None:  # noqa: B027
+        """In a fresh shallow copy, copy whatever `_update` changes in place."""
+
+    def _see(self, shown: Any) -> None:
+        self._check_round(shown)
+        if self.game.has_side_information:
+            self._shown = self.game.parse_history([shown], "shown")[0]
+        elif shown is not None:
+            raise InputError(f"{self.game} shows nothing before a round")
+
+    def _check_round(self, shown: Any) -> None:
+        if self.rounds_done >= self.n:
+            raise InputError(f"no round is left: this predictor was made for n = {self.n}")
+        if shown is None and self.game.has_side_information:
+            raise InputError(f"{self.game} has side information: start a round with predict(shown)")
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = copy.copy(self)
+        twin._detach()
+        return twin
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} on {self.game}, {self.rounds_done} of {self.n} rounds done>"

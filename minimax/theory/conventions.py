@@ -1,0 +1,52 @@
+"""The two ways to write the game: bits with chances, and signs with mean guesses.
+
+The bit 1 is the sign +1, and the chance p of a 1 is the mean guess q = 2p - 1. A round's loss
+|p - bit| is then (1 - q * sign) / 2.
+"""
+
+import reprlib
+from collections.abc import Iterable
+from fractions import Fraction
+
+from minimax.errors import InputError
+from minimax.exact import Number, number_text, to_fraction, to_prediction
+from minimax.formats.bits import Bits, parse_bits
+
+Signs = tuple[int, ...]
+
+
+def to_signs(bits: str | Iterable[int]) -> Signs:
+    """``"011"`` or ``(0, 1, 1)`` as ``(-1, 1, 1)``."""
+    return tuple(2 * bit - 1 for bit in parse_bits(bits, "bits"))
+
+
+def to_bits(signs: str | Iterable[int]) -> Bits:
+    """``"-++"`` or ``(-1, 1, 1)`` as ``(0, 1, 1)``."""
+    if not isinstance(signs, Iterable):
+        raise InputError(f"signs: give text or a sequence, not {reprlib.repr(signs)}")
+    minus, plus = ("-", "+") if isinstance(signs, str) else (-1, 1)
+    items = tuple(signs)
+    for position, sign in enumerate(items, 1):
+        if sign not in (minus, plus):
+            raise InputError(
+                f"signs: {reprlib.repr(sign)} at position {position} is not {minus!r} or {plus!r}"
+            )
+    return tuple(int(sign == plus) for sign in items)
+
+
+def signs_text(signs: Iterable[int]) -> str:
+    """The text that `to_bits` reads."""
+    return "".join("+" if sign > 0 else "-" for sign in signs)
+
+
+def to_mean_guess(probability: Number) -> Fraction:
+    """The mean of a -1/+1 guess that is +1 with this probability."""
+    return 2 * to_prediction(probability, "probability") - 1
+
+
+def to_probability(mean_guess: Number) -> Fraction:
+    """The chance of +1, for a -1/+1 guess with this mean."""
+    mean = to_fraction(mean_guess, "mean guess")
+    if abs(mean) > 1:
+        raise InputError(f"the mean guess {number_text(mean)} is outside [-1,1]")
+    return (1 + mean) / 2

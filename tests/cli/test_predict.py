@@ -1,0 +1,84 @@
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import minimax
+from minimax.predictors import NAMES
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("bits.txt").write_text("0110100111\n")
+
+
+def report(run, *arguments):
+    return json.loads(run("predict", *arguments, "--json").out)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_predictor_is_offered_and_says_whether_it_is_exact(run, name):
+    assert name in run("predict", "--help").out
+    found = report(run, "constant", "bits.txt", "--shrink", "1/10", "-p", name)
+    assert found["best_loss"] == "21/5"
+    assert found["exact"] == (name in ("minimax", "static-formula", "playout", "majority"))
+    assert (found["regret"] is not None) == found["exact"]
+    assert float(found["regret_decimal"]) == pytest.approx(float(found["loss_decimal"]) - 4.2)
+
+
+def test_the_optimal_regret_against_static_experts_is_the_value(run):
+    found = report(run, "monotone", "bits.txt", "-n", 6)
+    assert found["regret"] == found["guarantee"] == "31/16"
+
+
+def test_the_prefix_comes_from_the_file_unless_given(run):
+    own, given = (report(run, "markov:2", "bits.txt", *more) for more in ([], ["--prefix", "11"]))
+    assert (own["prefix"], own["n"], given["prefix"], given["n"]) == ("01", 8, "11", 10)
+    assert Fraction(own["guarantee"]) == minimax.solve("markov:2", 8, prefix="01").value
+
+
+def test_rounds_are_written(run):
+    run("predict", "constant", "bits.txt", "-n", 2, "-o", "rounds.csv")
+    assert Path("rounds.csv").read_text().split() == [
+        "round,bit,numerator,denominator,decimal",
+        "1,0,1,2,0.500000000000",
+        "2,1,0,1,0.000000000000",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "01:1/10:1/01:0",
+        "\ufeff01:1\r\n10 : 1\r\n01:0\r\n",
+        "advice,y\nb01,1\nb10,1\nb01,0\n",
+        "first,second,y\n0,1,1\n1,0,1\n0,1,0\n",
+        "y,first,second\n1,0,1\n1,1,0\n0,0,1\n",
+        "round,first,second,y\n1,0,1,1\n2,1,0,1\n3,0,1,0\n",
+        "0,1,1\n1,0,1\n0,1,0\n",
+    ],
+)
+def test_side_information(run, text):
+    Path("advice.txt").write_text(text, encoding="utf-8")
+    found = report(run, "experts:2", "advice.txt")
+    assert (found["n"], found["best_loss"], found["regret"]) == (3, "1/1", "3/4")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["constant", "bits.txt", "-p", "best"], "the predictors are minimax"),
+        (["constant", "bits.txt", "-n", 11], "bits.txt: it has 10 rounds"),
+        (["constant", "bits.txt", "-o", "bits.txt"], "would replace"),
+        (["constant", "bits.txt", "-p", "chaining"], "--shrink"),
+        (["markov:10", "bits.txt"], "no bits to predict"),
+        (["experts:2", "bits.txt"], "bits.txt"),
+        (["constant", "absent.txt"], "absent.txt"),
+    ],
+)
+def test_bad_input(run, arguments, message):
+    status, out, err = run("predict", *arguments)
+    assert (status, out) == (2, "")
+    assert message in err
