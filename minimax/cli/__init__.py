@@ -1,5 +1,7 @@
 """The ``minimax`` command."""
 
+import atexit
+import gc
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -35,6 +37,9 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command. What is the input's fault ends in one line on stderr."""
+    # Collecting garbage while Numba loads, and again at exit, is a third of a small solve.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         sys.exit(cli.main(arguments, "minimax", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as problem:
