@@ -1,1 +1,5 @@
-"""."""
+"""Judging other people's predictors and tables, and certifying our own values."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
