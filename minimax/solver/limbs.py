@@ -7,6 +7,7 @@ enough for the whole part. The top limb carries the sign.
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,10 @@ class Scale:
         bound = max(map(abs, scaled_leaves)) + (rounds + 1) * step
         self.whole_limbs = (bound.bit_length() + 2) // BITS + 1
         self.costs, self.leaves = self._to_limbs(scaled_costs), self._to_limbs(scaled_leaves)
-        self.one = self._to_limbs([self.denominator])[0]
+        # Numba knows a tuple's length, so in the usual case it drops the loops over whole limbs.
+        self.one: Any = (self.denominator,)
+        if self.whole_limbs > 1:
+            self.one = self._to_limbs([self.denominator])[0]
 
     def _to_limbs(self, numbers: Sequence[int]) -> Array:
         size = _BYTES * self.whole_limbs

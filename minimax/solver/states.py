@@ -104,7 +104,7 @@ def _static_values(
     values = {0: [Fraction(0)]}
     paths = np.ones(1, np.int64)
     with Crew() as crew:
-        expander = Expander(machine, 1, Packing.of(start), crew)
+        expander = Expander(machine, 1, Packing.of(start), crew, budget.memory)
         layers = Layers(expander, start, n, budget)
         for remaining, rows in layers.descend():
             if not (t := n - remaining):
