@@ -187,7 +187,7 @@ def _fold_words(
 ) -> None:
     """Fold ``factor * counts`` up by `levels`, one subtree at a time."""
     tile = len(counts) // len(out)
-    values, parents = np.empty(tile, np.int64), np.empty(tile // 2, np.int64)
+    values, parents = np.empty(tile, np.int64), np.empty(tile, np.int64)
     for root in range(len(out)):
         leaves = counts[root * tile : (root + 1) * tile]
         for i in range(tile):
