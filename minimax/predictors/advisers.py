@@ -65,15 +65,15 @@ class Advisers(ABC):
 
 
 def advisers_of(game: ExpertClass, n: int) -> Advisers:
-    inner = unshrunk(game)[0]
-    listing = type(inner).experts
+    inner, slope = unshrunk(game)
+    if inner is not game:
+        return _Shrunk(advisers_of(inner, n), slope)
+    listing = type(game).experts
     if listing in (Markov.experts, Linear.experts, Experts.experts, Supervised.experts):
         return _Window(game, n)
-    if listing is Static.experts and inner is game:
-        return _Columns(game)  # type: ignore[arg-type]
-    if listing is Automata.experts and inner is game:
+    if listing is Automata.experts:
         return _Wired(game, n)
-    return _WholePast(game, n)
+    return _Rounds(game, n) if game.is_static else _WholePast(game, n)
 
 
 class _WholePast(Advisers):
@@ -116,17 +116,25 @@ class _Window(_WholePast):
         return (*memory, bit)[1:]
 
 
-class _Columns(Advisers):
-    """The memory is the round."""
+class _Rounds(Advisers):
+    """Static experts. The memory is the history's length."""
 
-    expert_ns = 300
+    def __init__(self, game: ExpertClass, n: int) -> None:
+        experts = game.experts(n)
+        rows = game.rows if isinstance(game, Static) else None
+        self.count = len(experts)
+        self.expert_ns, self.history_ns = (300, 0) if rows else (2500, 2)
 
-    def __init__(self, game: Static) -> None:
-        self.count = len(game.rows)
-        self._column = lru_cache(maxsize=1)(lambda t: Advice.of(row[t] for row in game.rows))
+        def column(length: int) -> Advice:
+            if rows:
+                return Advice.of(row[length] for row in rows)
+            history = (0,) * length
+            return Advice.of(expert(history) for expert in experts)
+
+        self._column = lru_cache(maxsize=(1 << 16) // self.count + 1)(column)
 
     def start(self, prefix: Bits) -> Hashable:
-        return 0
+        return len(prefix)
 
     def advice(self, memory: int, shown: Any) -> Advice:
         return self._column(memory)
@@ -155,4 +163,24 @@ class _Wired(Advisers):
         return Advice(self._guesses.take(np.frombuffer(memory, self._dtype)), 1)
 
     def after(self, memory: bytes, shown: Any, bit: int) -> Hashable:
-        return self._following[bit].take(np.frombuffer(memory, self._dtype)).tobytes()
+        return bytes(self._following[bit].take(np.frombuffer(memory, self._dtype)))
+
+
+class _Shrunk(Advisers):
+    """Each prediction f becomes 1/2 + slope * (f - 1/2)."""
+
+    def __init__(self, inner: Advisers, slope: Fraction) -> None:
+        self._inner, self._slope = inner, slope
+        self.count, self.expert_ns, self.history_ns = inner.count, inner.expert_ns, inner.history_ns
+
+    def start(self, prefix: Bits) -> Hashable:
+        return self._inner.start(prefix)
+
+    def advice(self, memory: Any, shown: Any) -> Advice:
+        numerators, one = self._inner.advice(memory, shown)
+        half = self._slope.denominator * one
+        centred: Array = 2 * numerators.astype(exact_dtype(2 * half)) - one
+        return Advice(half + self._slope.numerator * centred, 2 * half)
+
+    def after(self, memory: Any, shown: Any, bit: int) -> Hashable:
+        return self._inner.after(memory, shown, bit)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import arb, fmpq
 
+from minimax.classes.base import whole_number
 from minimax.compiled import Array
 from minimax.intervals import DEFAULT_BITS, Ball, Interval, evaluate
 
@@ -73,5 +74,5 @@ def rounded_prediction(formula: Callable[[Arithmetic], Real]) -> float:
 def enclosed_prediction(
     formula: Callable[[Arithmetic], Real], bits: int = DEFAULT_BITS
 ) -> Interval:
-    found = evaluate(lambda: formula(BALLS), bits)
+    found = evaluate(lambda: formula(BALLS), whole_number(bits, "bits", least=16, most=10**6))
     return Interval(max(found.lower, Fraction(0)), min(found.upper, Fraction(1)))

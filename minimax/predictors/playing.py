@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from minimax.classes.base import ExpertClass, History
-from minimax.classes.names import Game, parse_game
+from minimax.classes.names import Game, parse_game, resolve
 from minimax.errors import InputError, LimitError
 from minimax.exact import over_common_denominator, ratio
 from minimax.formats.bits import Bits
@@ -19,7 +19,6 @@ from minimax.predictors.names import make_predictor
 from minimax.predictors.optimal import Solved
 from minimax.predictors.playout import Playout
 from minimax.predictors.protocol import OnlinePredictor, Prefix
-from minimax.predictors.sequences import form_of
 from minimax.progress import progress_bar
 from minimax.solver.solving import solve
 from minimax.theory.upper_bounds import chaining_bound
@@ -65,8 +64,11 @@ def play(
 
     If the class takes a prefix and none is given, the sequence's first bits are the prefix.
     """
-    game = parse_game(game)
-    form = form_of(game)
+    form = game = parse_game(game)
+    if not isinstance(form, ExpertClass):
+        # The class depends on n, but its prefix length and its notation do not.
+        sequence = sequence if isinstance(sequence, str) else tuple(sequence)
+        form = resolve(form, _rough_length(sequence))
     items, size = form.parse_history(sequence, "sequence"), 1 + form.has_side_information
     if prefix is None:
         prefix, items = items[: form.prefix_length], items[form.prefix_length :]
@@ -89,6 +91,12 @@ def play(
     loss = _exact_loss(predictions, bits) if exact else _rounded_loss(predictions, bits)
     best_loss = found.best_loss(start + items)
     return Outcome(name, found, n, start, exact, loss, best_loss, *guarantee, predictions, items)
+
+
+def _rough_length(sequence: str | History) -> int:
+    if isinstance(sequence, str):
+        return sequence.count(":") or len(sequence.strip().removeprefix("b"))
+    return len(sequence)
 
 
 def _exact_loss(predictions: list[Any], bits: Bits) -> Fraction:

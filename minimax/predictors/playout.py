@@ -106,7 +106,7 @@ def _least_mistakes(bits: Array, changes: int) -> int:
     for _change in range(changes + 1):
         on_0 = on_1 = 0
         for t in range(len(bits)):
-            bit = np.int64(bits[t])
+            bit = int(bits[t] > 0)
             on_0, on_1 = min(on_0 + bit, ones[t]), min(on_1 + 1 - bit, zeros[t])
             zeros[t], ones[t] = on_0, on_1
     return min(on_0, on_1)

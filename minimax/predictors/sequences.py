@@ -5,7 +5,7 @@ import re
 
 from minimax.classes.advice import Experts
 from minimax.classes.base import ExpertClass, History
-from minimax.classes.names import Game, resolve
+from minimax.classes.names import Game, parse_game, resolve
 from minimax.errors import InputError
 from minimax.formats.bit_cells import Outcomes, cell_bits
 from minimax.formats.bit_files import read_bits
@@ -13,18 +13,17 @@ from minimax.formats.headings import Layout, label, lay_out_named
 from minimax.formats.table import FilePath, parse_table, read_text
 from minimax.theory.panels import unshrunk
 
+_ROUND = re.compile("[0-9] *: *[01]")
 _ROLES = {"bit": {"bit", "label", "outcome", "y", "yt"}}
 _ROUND_LABELS = frozenset({"round", "step", "t", "time"})
 
 
-def form_of(game: Game) -> ExpertClass:
-    """A class may depend on n, but its prefix length and its notation do not."""
-    return game if isinstance(game, ExpertClass) else resolve(game, 1)
-
-
 def read_sequence(path: FilePath, game: Game, n: int | None, with_prefix: bool) -> History:
     """The first n rounds, or all of them, led by the prefix if the file holds it."""
-    form, place = form_of(game), os.fspath(path)
+    form, place = parse_game(game), os.fspath(path)
+    if not isinstance(form, ExpertClass):
+        # The class depends on n, but its prefix length and its notation do not.
+        form = resolve(form, n or len(_ROUND.findall(read_text(path))) or len(read_bits(path)))
     items = _read_rounds(path, form) if form.has_side_information else read_bits(path)
     if n is None:
         return items

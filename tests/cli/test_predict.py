@@ -82,3 +82,13 @@ def test_bad_input(run, arguments, message):
     status, out, err = run("predict", *arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_a_class_that_exists_only_at_the_files_length(run):
+    Path("own.py").write_text(
+        "import minimax\n"
+        "def halves(n):\n"
+        "    assert n % 2 == 0\n"
+        "    return minimax.Static([[0] * (n // 2) + [1] * (n // 2), [0] * n])\n"
+    )
+    assert report(run, "python:own.py:halves", "bits.txt")["best_loss"] == "5/1"

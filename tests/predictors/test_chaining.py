@@ -112,3 +112,11 @@ def test_too_many_levels_are_refused():
     close = [[HALF - Fraction(1, 10**9)], [HALF], [HALF + Fraction(1, 10**30)]]
     with pytest.raises(minimax.LimitError, match="chaining"):
         build_chain(minimax.Static(close), 1)
+
+
+@pytest.mark.parametrize("name", ["markov:1", "linear:2", "monotone", "automata:2"])
+def test_a_named_class_plays_as_its_list_of_experts(name):
+    game, bits = minimax.shrink(name, "1/5"), "0110001"
+    listed = minimax.FiniteClass(game.experts(7 - game.prefix_length), game.prefix_length)
+    expected = play("chaining", listed, bits).predictions
+    assert play("chaining", game, bits).predictions == pytest.approx(expected, abs=1e-14)
