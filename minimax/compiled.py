@@ -4,12 +4,14 @@ Numba's cache misses edits to a callee in another file, so kernels call only wit
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -17,12 +19,20 @@ Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
+class _CheckedCache(FunctionCache):  # type: ignore[misc]
+    """Two processes that compile at once can leave Numba's index pointing at the wrong code."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        loaded = super().load_overload(sig, target_context)
+        return loaded if loaded is not None and loaded.signature.args == tuple(sig) else None
+
+
 def kernel(function: _Function) -> _Function:
     """Compile on first call, keep the result on disk, and let other threads run meanwhile."""
-    try:
-        return cast(_Function, numba.njit(function, nogil=True, cache=True))
-    except RuntimeError:  # Numba found no writable folder for its cache.
-        return cast(_Function, numba.njit(function, nogil=True))
+    compiled = numba.njit(function, nogil=True)
+    with suppress(RuntimeError):  # Numba found no writable folder for its cache.
+        compiled._cache = _CheckedCache(function)
+    return cast(_Function, compiled)
 
 
 def dtype_for(bound: int) -> np.dtype[Any]:
