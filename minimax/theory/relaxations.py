@@ -101,7 +101,7 @@ def check_relaxation(
 
     def forecast(m: int) -> Forecast:
         leaves = roots * power(2 * found.show_count, m)
-        return Forecast(leaves * (20_000 + found.tree_size(m).leaf_ns) / 1e9, 150 * leaves)
+        return Forecast(leaves * (20_000 + found.tree_size(m).leaf_ns) / 1e9, 500 * leaves)
 
     limits.require(f"checking a relaxation of {found}", n, forecast)
     prefixes = list(found.prefixes()) if fixed is None else [fixed]
