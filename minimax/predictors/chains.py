@@ -59,7 +59,7 @@ class Chain:
     def __init__(self, game: ExpertClass, n: int, delta: Fraction, limits: Limits) -> None:
         self.game, self.n, self.delta = game, n, delta
         self._panel = sup_panel(game, n, limits)
-        self._distances = sup_matrix(self._panel, limits)
+        self._distances = sup_matrix(self._panel, self._panel.guesses, limits)
         self._steps: list[int] = np.unique(self._distances).tolist()
         self._covers = {1: tuple(distinct_rows(self._distances)[0].tolist())}
         self.advisers = advisers_of(game, n)
