@@ -21,6 +21,7 @@ from minimax.theory.rademacher import (
     rademacher_prefix_values,
     splits_by_context,
 )
+from minimax.theory.sharing import sharing_work
 
 Side = Literal["lower", "upper"]
 Status = Literal["computed", "inapplicable", "too large"]
@@ -82,7 +83,8 @@ def bounds(
     """
     found = resolve(game, n)
     fixed = None if prefix is None else found.parse_prefix(prefix)
-    uppers = _upper_bounds(found, n, delta, limits)
+    with sharing_work():
+        uppers = _upper_bounds(found, n, delta, limits)
     label = game_label(found, fixed)
     if not exact:
         return Bounds(label, n, None, "it was not asked for", uppers)

@@ -71,7 +71,7 @@ def covering_number(
     if metric == "sup":  # The hull has centres that the list lacks.
         lower = space.packing(across, FULL_EFFORT)[0]
     lower = max(lower, _pieces(space.diameter, across, space.degree))
-    return Bracket(lower, _hull_cover(space, metric, level, inside=metric == "sup"), of)
+    return Bracket(lower, _hull_cover(space, n, metric, level, inside=metric == "sup"), of)
 
 
 def packing_number(
@@ -94,7 +94,7 @@ def packing_number(
     if of == "list" or upper == 1:
         return Bracket(lower, upper, of)
     lower = max(lower, _pieces(space.diameter, _finite(level), space.degree))
-    return Bracket(lower, _hull_cover(space, metric, level / 2**space.degree, inside=False), of)
+    return Bracket(lower, _hull_cover(space, n, metric, level / 2**space.degree, inside=False), of)
 
 
 def _request(
@@ -140,7 +140,7 @@ def _pieces(whole: Fraction, piece: Fraction, degree: int) -> int:
     return ratio if degree == 1 else math.isqrt(ratio - 1) + 1
 
 
-def _hull_cover(space: Space, metric: Metric, level: Fraction, inside: bool) -> int:
+def _hull_cover(space: Space, n: int, metric: Metric, level: Fraction, inside: bool) -> int:
     """The size of the smallest of some explicit covers, with centres `inside` the hull if asked."""
     panel, degree = space.panel, space.degree
     count, across = panel.count, level * 2**degree
@@ -154,8 +154,8 @@ def _hull_cover(space: Space, metric: Metric, level: Fraction, inside: bool) -> 
     sizes = [math.comb(m + count - 1, count - 1)]
     # A grid on each situation's range. A cell that is a radius across has room for any centre.
     axes = panel.guesses[distinct_rows(panel.guesses)[0]]
-    if len(axes) <= _MOST_GRID_AXES:
-        cell = (level if inside else across) / (1 if metric == "sup" else panel.n)
+    if len(axes) <= _MOST_GRID_AXES and panel.n == n:  # A shorter panel lacks some situations.
+        cell = (level if inside else across) / (1 if metric == "sup" else n)
         ranges = Counter((axes.max(axis=1) - axes.min(axis=1)).tolist())
         sizes.append(
             math.prod(

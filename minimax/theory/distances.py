@@ -20,9 +20,9 @@ _PAIR_SECONDS = 1.5e-7
 _PAIR_BYTES = 60
 
 
-def sup_matrix(panel: Panel, limits: Limits) -> Array:
+def sup_matrix(panel: Panel, centres: Array, limits: Limits) -> Array:
     """The largest gap in any situation."""
-    return _each_pair(panel, panel.guesses, limits, lambda gaps: gaps.max(axis=0, initial=0))
+    return _each_pair(panel, centres, limits, lambda gaps: gaps.max(axis=0, initial=0))
 
 
 def walk_matrix(panel: Panel, centres: Array, visits: Array, degree: int, limits: Limits) -> Array:
@@ -47,6 +47,8 @@ def worst_walk_matrix(panel: Panel, centres: Array, limits: Limits) -> Array:
     n, (situations, branches) = panel.n, panel.following.shape
     dtype = dtype_for(4 * (n + 1) * panel.denominator)
     squaring = 2 * situations**2 * n.bit_length()
+    if panel.is_free:
+        return np.asarray(n * sup_matrix(panel, centres, limits).astype(dtype))
     if panel.is_tree:
         longest, passes = _longest_in_tree, 3
     elif squaring < n * branches:

@@ -48,7 +48,7 @@ def markov_sum_law(
     with progress_bar(n + 1, "law") as bar:
         for counts in _count_paths(k, n, target, terms):  # noqa: B007
             bar.update()
-    total = sum(counts[start] for start in starts or range(1 << k))
+    total = sum((counts[start] for start in starts or range(1 << k)), fmpz_poly())
     paths = int(total(1))
     return {i - n: ratio(int(ways), paths) for i, ways in enumerate(total.coeffs()) if ways}
 

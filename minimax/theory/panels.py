@@ -29,6 +29,7 @@ from minimax.errors import LimitError, UnsupportedError
 from minimax.exact import over_common_denominator
 from minimax.limits import Forecast, Limits
 from minimax.progress import progress_bar
+from minimax.theory.sharing import shared
 
 _CALL_SECONDS = 3e-6
 _CALL_BYTES = 150
@@ -48,6 +49,8 @@ class Panel:
     """[situation, branch]. A branch is a bit or, with side information, what is shown next."""
     is_tree: bool = False
     """Situations are histories, in order of length."""
+    is_free: bool = False
+    """Any situation can come up in any round."""
 
     @property
     def count(self) -> int:
@@ -94,6 +97,7 @@ def count_experts(game: ExpertClass, n: int, limits: Limits) -> int:
     return game.expert_count(n)
 
 
+@shared
 def panel_of(game: ExpertClass, n: int, limits: Limits) -> Panel:
     inner, slope = unshrunk(game)
     if inner is not game:
@@ -115,7 +119,8 @@ def panel_of(game: ExpertClass, n: int, limits: Limits) -> Panel:
     if isinstance(game, Supervised | Experts):
         shows = np.arange(game.show_count)
         guesses, denominator = _ask(game, n, [(game.shown(show),) for show in shows.tolist()])
-        return Panel(n, guesses, denominator, shows, np.broadcast_to(shows, (len(shows),) * 2))
+        following = np.broadcast_to(shows, (len(shows),) * 2)
+        return Panel(n, guesses, denominator, shows, following, is_free=True)
     if game.has_side_information:
         raise UnsupportedError.lacking(game, "experts that look only at what is being shown")
     return _rounds(game, n) if game.is_static else _histories(game, n)

@@ -23,6 +23,7 @@ from minimax.limits import Limits
 from minimax.theory.distances import sup_matrix, walk_matrix, walks, worst_walk_matrix
 from minimax.theory.panels import Panel, distinct_rows, panel_of
 from minimax.theory.set_search import masks_of, search_cover, search_packing
+from minimax.theory.sharing import shared
 from minimax.theory.sup_metric import sup_panel
 
 Metric = Literal["l1", "l2", "sup"]
@@ -135,10 +136,15 @@ class Space:
         return sorted(levels)
 
 
+@shared
+def covering_steps(game: ExpertClass, n: int, metric: Metric, limits: Limits) -> list[Step]:
+    return space_of(game, n, metric, limits).steps()
+
+
 def space_of(game: ExpertClass, n: int, metric: Metric, limits: Limits) -> Space:
     if metric == "sup":
         panel = sup_panel(game, n, limits).distinct()
-        distances = sup_matrix(panel, limits)
+        distances = sup_matrix(panel, panel.guesses, limits)
         return Space(panel, 1, distances, [distances], complete=True)
     if metric == "l2" and not game.is_static:
         raise UnsupportedError.lacking(game, "static experts")
@@ -171,7 +177,7 @@ def _euclidean(panel: Panel, limits: Limits) -> Space:
 
 
 def _centres(panel: Panel) -> Array:
-    """The experts, the constant 1/2, the middle of them all, and if cheap the middle of each pair."""
+    """The experts, the constant 1/2, the middle of them all and, if cheap, of each pair."""
     guesses, count = panel.guesses, panel.count
     centres = [guesses, np.full((len(guesses), 1), panel.denominator // 2, guesses.dtype)]
     centres.append((guesses.min(axis=1) + guesses.max(axis=1))[:, None] // 2)

@@ -1,4 +1,4 @@
-"""The metric rho: the largest gap between two experts' predictions, after any prefix and history."""
+"""The metric rho: the largest gap between two experts' predictions, at any history."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -24,7 +24,7 @@ from minimax.theory.set_search import FULL_EFFORT, masks_of, search_cover
 def sup_distances(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> list[list[Fraction]]:
     """rho between the listed experts, in their order."""
     panel = sup_panel(resolve(game, n), n, limits)
-    rows = sup_matrix(panel, limits).tolist()
+    rows = sup_matrix(panel, panel.guesses, limits).tolist()
     exact = {gap: Fraction(gap, panel.denominator) for gap in set().union(*rows)}
     return [[exact[gap] for gap in row] for row in rows]
 

@@ -17,7 +17,7 @@ from minimax.exact import Number, number_text
 from minimax.intervals import Ball, Interval, ball, evaluate
 from minimax.limits import DEFAULT_LIMITS, Limits
 from minimax.theory.panels import count_experts
-from minimax.theory.spaces import Step, space_of
+from minimax.theory.spaces import Step, covering_steps
 from minimax.theory.sup_metric import common_distance, margin, to_length
 
 _HALF = Fraction(1, 2)
@@ -44,7 +44,7 @@ def linear_bound(game: Game, n: int) -> Interval:
 
 def dudley_bound(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Interval:
     """Theorem 4: 12 times the integral of sqrt(ln(N_2(r) + 1)) up to sqrt(n)/2, if static."""
-    steps = space_of(resolve(game, n), n, "l2", limits).steps()
+    steps = covering_steps(resolve(game, n), n, "l2", limits)
 
     def formula(counts: Sequence[int]) -> Ball:
         levels = [*(step.level for step in steps), Fraction(n, 4)]
@@ -56,7 +56,7 @@ def dudley_bound(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Inte
 
 def cover_bound(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Interval:
     """Corollary 6: the infimum over r of r + sqrt((n/2) ln N_1(r))."""
-    steps = space_of(resolve(game, n), n, "l1", limits).steps()
+    steps = covering_steps(resolve(game, n), n, "l1", limits)
 
     def at(radius: Fraction, count: int) -> Interval:
         root = finite_class_bound(count, n)
@@ -84,7 +84,7 @@ def chaining_bound(
     chosen = _checked_delta(delta, margin(found, n, limits=limits), str(found))
     distance = common_distance(found, n)
     if distance is None:
-        steps = space_of(found, n, "sup", limits).steps()
+        steps = covering_steps(found, n, "sup", limits)
     else:
         count = count_experts(found, n, limits)
         steps = [Step(Fraction(0), count, count), Step(distance, 1, 1)]

@@ -1,0 +1,49 @@
+import json
+from fractions import Fraction
+
+CLAIMS_TOO_LITTLE = """
+from fractions import Fraction
+import minimax
+
+class Game(minimax.Markov):
+    def expert_count(self, n):
+        return 1
+
+game = Game(1)
+"""
+
+
+def test_json(run):
+    status, out, _ = run("bounds", "markov:2", "-n", 6, "--prefix", "01", "--json", "--digits", 3)
+    data = json.loads(out)
+    assert (status, data["game"], data["value"]) == (0, "markov:2 prefix=01", "111/64")
+    lower, upper = data["bounds"]["rademacher"], data["bounds"]["theorem_2"]
+    assert (lower["lower"], lower["upper"], lower["decimal"]) == ("55/32", "55/32", "1.718")
+    assert (upper["decimal"], upper["verdict"]) == ("2.885", "holds")
+    assert 0 < Fraction(upper["upper"]) - Fraction(upper["lower"]) < 1e-50
+    assert data["bounds"]["theorem_4"]["status"] == "inapplicable"
+
+
+def test_large_work_is_skipped_with_the_reason(run):
+    status, out, _ = run("bounds", "markov:1", "-n", 10**9)
+    assert status == 0
+    assert "over the limit of 5 s (raise it with --max-seconds)" in out
+    assert "V <= 26327.688477341594" in out
+
+
+def test_a_bracket_shows_both_ends(run):
+    assert "with exact covering numbers, at least" in run("bounds", "monotone", "-n", 20).out
+
+
+def test_a_bound_that_fails_is_a_failed_check(run, tmp_path):
+    path = tmp_path / "game.py"
+    path.write_text(CLAIMS_TOO_LITTLE)
+    status, out, _ = run("bounds", f"python:{path}:game", "-n", 4)
+    assert status == 1
+    assert "FAILS" in out
+
+
+def test_bad_delta(run):
+    status, out, err = run("bounds", "constant", "-n", 4, "--shrink", "0.1", "--delta", "0.2")
+    assert (status, out) == (2, "")
+    assert "delta must be at most 1/10" in err
