@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from minimax.errors import InputError
 from minimax.formats.escaping import plain_text
 from minimax.formats.headings import Layout
+from minimax.formats.numbers import TRUTH_VALUES
 from minimax.formats.table import Cell
 
 LOST_ZEROS = "if a spreadsheet dropped leading zeros, write bit strings like b0011"
 
 _BIT_STRING = re.compile("[bB]?([01]*+)|([-+]++)")
 _SIGNS = str.maketrans("-+", "01")
-_WORDS = {"-": -1, "+": 1, "false": 0, "true": 1}
+_WORDS = {"-": -1, "+": 1} | TRUTH_VALUES
 
 
 def string_bits(text: str) -> str | None:

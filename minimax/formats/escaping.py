@@ -22,6 +22,8 @@ _LATEX = str.maketrans(
         "*": "{*}",
     }
 )
+_FROM_LATEX = {escaped: chr(code) for code, escaped in _LATEX.items()}
+_LATEX_ESCAPE = re.compile("|".join(map(re.escape, _FROM_LATEX)))
 
 
 def csv_line(cells: Iterable[str]) -> str:
@@ -60,3 +62,13 @@ def markdown_text(name: str) -> str:
 def latex_text(name: str) -> str:
     """A name as it must be written in a cell of a LaTeX table."""
     return terminal_text(name).translate(_LATEX)
+
+
+def plain_markdown(cell: str) -> str:
+    """The inverse of `markdown_text`, for printable names."""
+    return re.sub(rf"\\({_MARKDOWN.pattern})", r"\1", cell)
+
+
+def plain_latex(cell: str) -> str:
+    """The inverse of `latex_text`, for printable names."""
+    return _LATEX_ESCAPE.sub(lambda match: _FROM_LATEX[match[0]], cell)

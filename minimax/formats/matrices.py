@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
 from minimax.errors import InputError
@@ -16,7 +16,7 @@ from minimax.formats.headings import (
     lay_out,
     stem,
 )
-from minimax.formats.numbers import resembles_number
+from minimax.formats.numbers import TRUTH_VALUES, resembles_number
 from minimax.formats.table import COMMA_ADVICE, Cell, FilePath, Table, read_table
 
 _TOTALS = frozenset({"sum", "total", "totals"})
@@ -28,14 +28,12 @@ class Matrix:
 
     rows: tuple[tuple[Fraction, ...], ...]
     names: tuple[str, ...] | None = None
-    notes: tuple[str, ...] = field(default=(), compare=False)
-    """What was taken for a title, a header, names or remarks rather than for numbers."""
 
 
 def read_matrix(path: FilePath, *, row: str = "expert", column: str = "round") -> Matrix:
     """Read a matrix. `row` and `column` say what one row and one column stand for."""
     table = read_table(path)
-    id_labels = ID_LABELS | {row, f"{row}s", f"{row}id", f"{row}name"}
+    id_labels = ID_LABELS | {row, f"{row}s", f"{row}id", f"{row}name", column, row + column}
     layout = lay_out(table, lambda at: _is_header_of_numbers(table, at, id_labels))
     layout.check_width()
     columns, asides = _divide_columns(layout, id_labels)
@@ -45,7 +43,7 @@ def read_matrix(path: FilePath, *, row: str = "expert", column: str = "round") -
     names = _names(layout, asides, id_labels, row)
     rows = _predictions(layout, columns)
     _check_zero_one(layout, columns, row, column)
-    return Matrix(rows, names, _notes(layout, asides))
+    return Matrix(rows, names)
 
 
 def _is_header_of_numbers(table: Table, row: int, id_labels: frozenset[str]) -> bool:
@@ -84,6 +82,8 @@ def _divide_columns(layout: Layout, id_labels: frozenset[str]) -> tuple[range, l
 def _is_aside(layout: Layout, column: int, id_labels: frozenset[str]) -> bool:
     if layout.headings:
         heading = layout.headings[column]
+        if not heading and any(re.fullmatch(r"0[.,][0-9]+", t) for t in layout.texts(column)):
+            raise layout.heading(column).error("may head ids or data; head it id, or like the rest")
         if label(heading) in id_labels | REMARK_LABELS:
             return True
         if _is_in_series(layout, column):
@@ -142,6 +142,8 @@ def _predictions(layout: Layout, columns: range) -> tuple[tuple[Fraction, ...], 
 
 
 def _prediction(cell: Cell) -> Fraction:
+    if cell.text.casefold() in TRUTH_VALUES:
+        return Fraction(TRUTH_VALUES[cell.text.casefold()])
     value = cell.number()
     if 0 <= value.numerator <= value.denominator:
         return value
@@ -174,11 +176,3 @@ def _check_zero_one(layout: Layout, columns: range, row: str, column: str) -> No
 
 def _all_decimals(block: Sequence[Sequence[str]]) -> bool:
     return any(block) and all("." in text or "," in text for texts in block for text in texts)
-
-
-def _notes(layout: Layout, asides: list[int]) -> tuple[str, ...]:
-    above = [
-        f"row {layout.table.lines[row]} is {'the header' if row == layout.header else 'a title'}"
-        for row in range(layout.body.start)
-    ]
-    return (*above, *(f"column {column + 1} holds names or remarks" for column in asides))

@@ -30,7 +30,10 @@ DATE_ADVICE = (
     "is a date, which is what a spreadsheet makes of a fraction such as 1/2; "
     "go back to the original file and import the column as text"
 )
-_MISSING = re.compile(r"[+-]?(?:nan|inf|infinity)|n/?a|null|none|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
+TRUTH_VALUES = {"false": 0, "true": 1}
+_IN_PLACE_OF_NUMBER = re.compile(
+    r"[+-]?(?:nan|inf|infinity)|n/?a|null|none|true|false|#[a-z/0]+[!?]|#n/a", re.IGNORECASE
+)
 # Starts like a number (perhaps with a letter for 0 or 1) and holds no word, or is bare punctuation.
 _BOTCHED = re.compile(r"(?:[^\w#]*+[\d¼-¾⅐-⅞]|[oOlI][.,/]\d)(?!.*[^\W\d]{2}).*|[-+?.]+", re.DOTALL)
 
@@ -76,7 +79,7 @@ def parse_natural(text: str, place: str) -> int:
 
 def resembles_number(text: str) -> bool:
     """Whether a cell is a number or the wreck of one, and so is never a name or a heading."""
-    return any(pattern.fullmatch(text) for pattern in (_BOTCHED, _MISSING, _DATE))
+    return any(pattern.fullmatch(text) for pattern in (_BOTCHED, _IN_PLACE_OF_NUMBER, _DATE))
 
 
 def _parse(text: str) -> Printed:

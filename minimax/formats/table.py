@@ -6,7 +6,6 @@ import os
 import re
 import reprlib
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -48,9 +47,6 @@ class Table:
         """A cell; past the end of its row, an empty one."""
         texts = self.rows[row]
         return Cell(texts[column] if column < len(texts) else "", self, row, column)
-
-    def cells(self, row: int) -> Iterator["Cell"]:
-        return (self.cell(row, column) for column in range(len(self.rows[row])))
 
     def place(self, row: int) -> str:
         return f"{self.path}, row {self.lines[row]}"
@@ -110,6 +106,8 @@ class Cell(NamedTuple):
 
 def read_text(path: FilePath) -> str:
     """A UTF-8 file without its byte-order mark, every line end made ``\\n``."""
+    if "\0" in str(path):
+        raise InputError(f"cannot read {path!r}: it is not a file name")
     try:
         with open(path, "rb") as file:
             # A pipe has no size, so the read is capped as well.
@@ -117,12 +115,15 @@ def read_text(path: FilePath) -> str:
             data = b"" if too_big else file.read(MAX_BYTES + 1)
         if too_big or len(data) > MAX_BYTES:
             raise InputError(f"{path}: the file is over the limit of {MAX_BYTES >> 20} MiB")
-        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except OSError as problem:
         raise InputError(f"cannot read {path}: {problem.strerror or problem}") from None
     except UnicodeDecodeError as problem:
         line = problem.object.count(b"\n", 0, problem.start) + 1
         raise InputError(f"{path}, row {line}: not UTF-8 text; save it as CSV UTF-8") from None
+    if "\0" in text:
+        raise InputError(f"{path}: not UTF-8 text; save it as CSV UTF-8")
+    return text
 
 
 def read_table(path: FilePath) -> Table:

@@ -1,0 +1,127 @@
+"""What each reader takes for data, and what it finds ambiguous."""
+
+from fractions import Fraction as F
+
+import pytest
+
+from minimax import InputError
+from minimax.formats.bit_files import read_bits
+from minimax.formats.matrices import read_matrix
+from minimax.formats.phi_tables import PhiTable, read_phi_table
+from minimax.formats.strategies import read_strategy, strategy_csv
+from minimax.formats.value_tables import read_value_table
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1\n1,1\n1,0",
+        "1,2\n0,1\n1,1\n1,0",
+        "round,0,1\na,0,1\nb,1,1\nc,1,0",
+        "expert/round,0,1\na,0,1\nb,1,1\nc,1,0",
+        ",0,1\n0,0,1\n1,1,1\n2,1,0",
+        "1,0,1\n2,1,1\n3,1,0",
+        "id,a,b\n17,0,1\n0,1,1\n1,1,0",
+        "a,0,1\nb,1,1\nc,1,0",
+        "a,b,notes\n0,1,best\n1,1\n1,0,7",
+        "FALSE,TRUE\n1,1\nTrue,False",
+    ],
+)
+def test_matrices(text, saved):
+    assert read_matrix(saved(text)).rows == ((0, 1), (1, 1), (1, 0))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("0011", "b0011", "'0011", "--++", "0 0 1 1", "[0, 0, 1, 1]", "(0, 0, 1, 1)", "001\n1"),
+        *(
+            "-1\n-1\n+1\n1",
+            "y\nFALSE\nFALSE\nTRUE\nTRUE",
+            ",0\n0,0\n1,0\n2,1\n3,1",
+            "0.0,0.0,1.0,1.0",
+        ),
+    ],
+)
+def test_bits(text, saved):
+    assert read_bits(saved(text)) == (0, 0, 1, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "b11,4\nb00,1\nb01,2\nb10,3",
+        "phi,signs\n1,--\n2,-+\n3,+-\n4,++",
+        "y1,y2,phi\n-1,-1,1\n-1,1,2\n1,-1,3\n1,1,4",
+        "0,0,1\n0,1,2\n1,0,3\n1,1,4",
+    ],
+)
+def test_phi_by_sequence(text, saved):
+    assert read_phi_table(saved(text)) == PhiTable(2, (1, 2, 3, 4), "sequence")
+
+
+def test_phi_by_count_is_not_taken_for_bits(saved):
+    text = "".join(f"{k},{k}/12\n" for k in reversed(range(12)))
+    assert read_phi_table(saved(text)) == PhiTable(11, tuple(F(k, 12) for k in range(12)), "count")
+
+
+def test_strategies_come_back(saved):
+    rows = [("01", "", F(1, 2)), ("01", "00", F(1, 3**90)), ("00", "011:1/101", F(1))]
+    read = read_strategy(saved("".join(strategy_csv(rows))))
+    assert [(row.prefix, row.history, row.prediction) for row in read] == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "game"),
+    [
+        ("3,0.75", None),
+        ("V_n(F),T\n75%,3.0", None),
+        ("n,markov:0,markov:1\n3,0.75,\n", "markov:0"),
+        ("game,prefix,shrink,n,value\nx,b0,1/9,3,3/4", "x shrink=1/9 prefix=b0"),
+        ('[{"n": 3, "value": 0.75}]', None),
+        ('{"game": "x", "n": 3, "numerator": 3, "denominator": 4, "decimal": "0.8"}', "x"),
+        ("Results\n\nn | V\n--- | ---\n3 | 3/4\n", None),
+        ("\\begin{tabular}{rr}\n\\toprule $n$ & $V_n$ \\\\\n3 & $\\frac{3}{4}$ % so\n", None),
+    ],
+)
+def test_value_tables(text, game, saved):
+    assert [(c.game, c.n, c.value) for c in read_value_table(saved(text))] == [(game, 3, F(3, 4))]
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "message"),
+    [
+        (read_matrix, "0,1\n0.5,0.25", "row 1, column 1: this row may be round numbers"),
+        (read_matrix, "0,0.5\n1,0.25", "row 1, column 1: this column may be ids"),
+        (read_matrix, ",a,b\n0.1,0.2,0.3", "row 1, column 1: .* ids or data"),
+        (read_matrix, "r2,r1\n0,1", "column 2: 'r1' is out of order"),
+        (read_matrix, "0,5,0,25", "decimals need points"),
+        (read_matrix, "0,1,1\n0,1", "row 2, column 3: this row ends"),
+        (read_matrix, "0.1;0.2\n0.3,0.4\n0.5,0.6", "row 2"),
+        (read_matrix, "a,0,1\nTotal,0,1", "row 2, column 1: .* totals"),
+        (read_matrix, "1/2,02-Jan", "column 2: .* is a date"),
+        (read_bits, "1\n10\n0011\n", "leading zeros"),
+        (read_bits, "0\n1\n-1", "row 3, column 1: .* do not go together"),
+        (read_bits, "01O1\n0101", "row 1, column 1: 'O' at position 3"),
+        (read_bits, "t,y\n3,0\n2,1\n1,1", "row 3, column 1: '2' is out of order"),
+        (read_bits, "a,b\n0,1\n1,1", "which column"),
+        (read_phi_table, "sequence,phi\n0,1\n1,1\n10,1\n11,1", "row 2, .* leading zeros"),
+        (read_phi_table, "b00,1\nb01,1\nb11,1", "no row for the sequence b10"),
+        (read_phi_table, "b0,1\nb1,1\nb0,2", "row 3: .* already given in row 1"),
+        (read_phi_table, "count,phi\n999999999999,1", "no row for the count 0"),
+        (read_strategy, "history,p\n0,1\n1,1\n0,1\n1,1\n10,1", "row 4, .* leading zeros"),
+        (read_strategy, "history,p\n0,1\n10,1\n11,1", "row 3, .* leading zeros"),
+        (read_strategy, "history,p\nb,45293", "is a date"),
+        (read_value_table, 'n,value\n"1,000",18.05', "decimal or thousands"),
+        (read_value_table, "n,num,den\n1,1.23457E+11,3", "rounded by a spreadsheet"),
+        (read_value_table, "n,num,den\n1,123456789012345000,1024", "rounded by a spreadsheet"),
+        (read_value_table, "n,value\n1,0,5", "decimals need points"),
+        (read_value_table, "n,markov:1\n1,", "no value"),
+        (read_value_table, "|n|v|\n|-|-|\n|1|1|\n|2|x|", "row 4, column 2"),
+        (read_value_table, '[{"n": 1, "value": 1, "value": 2}]', "entry 1: several keys"),
+        (read_value_table, '[{"n": 1, "value": 1}', "not valid JSON"),
+    ],
+)
+def test_refusals_name_the_place_and_the_cause(read, text, message, saved):
+    with pytest.raises(InputError, match=message):
+        read(saved(text))
