@@ -1,0 +1,37 @@
+"""``minimax certify``."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from minimax.cli import options
+from minimax.cli.commands.check import print_check
+from minimax.limits import Limits
+
+if TYPE_CHECKING:
+    from minimax.classes.names import Game
+    from minimax.solver.planning import Method
+
+
+@click.command("certify")
+@options.n_option
+@click.option("-o", "--output", required=True, metavar="FILE", help="Where to write it.")
+@options.prefix_option
+@options.method_option
+@options.game_argument
+@options.json_option
+@options.limits_options
+def command(
+    game: "Game",
+    n: int,
+    output: str,
+    prefix: str | None,
+    method: "Method",
+    as_json: bool,
+    limits: Limits,
+) -> int:
+    """Write a proof of V_n that can be checked without the solver."""
+    from minimax.verification.certificates import certify
+
+    result = certify(game, n, output, prefix=prefix, method=method, limits=limits)
+    return print_check(result, as_json)
