@@ -1,0 +1,150 @@
+"""What a predictor under test may answer, and the faults that end a verification."""
+
+import math
+import numbers
+import reprlib
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+
+from minimax.callbacks import describe_exception
+from minimax.classes.base import History
+from minimax.compiled import Array
+from minimax.errors import InputError, LimitError
+from minimax.exact import binary_value, decimal_text, number_text, to_fraction
+
+Answer = float | Fraction
+"""A number in [0,1]. A float stands for its binary value."""
+
+FaultKind = Literal[
+    "out-of-range",
+    "nan",
+    "not-a-number",
+    "weights",
+    "inconsistent",
+    "reads-future",
+    "wrong-state",
+    "wrong-length",
+    "missing",
+    "exception",
+    "hang",
+    "early-exit",
+    "flood",
+]
+
+_MOST_SHARED_BITS = 4096
+_WHOLE = (Fraction(0), Fraction(1))
+
+
+class Rounded(Fraction):
+    """The exact value of a number that its author may have rounded, such as a printed decimal."""
+
+    __slots__ = ()
+
+
+class Fault(Exception):
+    """The predictor broke the rules of the game. `history` starts with the prefix."""
+
+    def __init__(self, kind: FaultKind, message: str, history: History = ()) -> None:
+        super().__init__(message)
+        self.kind, self.message, self.history = kind, message, history
+        self.source: object = None
+        """The subject that was being asked, where two are in play."""
+
+
+class GameError(InputError):
+    """An expert failed during the predictor's turn, which is not the predictor's fault."""
+
+
+def fault_at(history: History, error: BaseException) -> BaseException:
+    """What to raise for an error that came out of the predictor at `history`."""
+    if isinstance(error, GameError | LimitError | MemoryError):
+        return error
+    if isinstance(error, Fault):
+        return Fault(error.kind, error.message, history)
+    return Fault("exception", f"it raised {describe_exception(error)}", history)
+
+
+def accept(raw: Any) -> Answer:
+    """`raw` as a prediction, or a Fault that has no history yet."""
+    kind = type(raw)
+    if kind is float:
+        if 0.0 <= raw <= 1.0:
+            return raw  # type: ignore[no-any-return]
+    elif kind is Fraction or kind is Rounded:
+        numerator, denominator = raw.as_integer_ratio()
+        if 0 <= numerator <= denominator:
+            return raw  # type: ignore[no-any-return]
+    elif kind is int and 0 <= raw <= 1:
+        return _WHOLE[raw]
+    if 0 <= (number := as_number(raw)) <= 1:
+        return number
+    near = "; rounding may be the cause, so clip it" if -1e-6 < number < 1 + 1e-6 else ""
+    raise Fault("out-of-range", f"the prediction {answer_text(number)} is outside [0,1]{near}")
+
+
+def as_number(raw: Any) -> Answer:
+    """Any scalar of Python, NumPy, SymPy or a tensor library, in or out of range."""
+    if isinstance(raw, float | np.float32 | np.float16):
+        if math.isnan(raw):
+            raise Fault("nan", "it gave NaN")
+        return float(raw)
+    if isinstance(raw, Fraction):
+        return raw
+    if isinstance(raw, Decimal | numbers.Real) and not isinstance(raw, numbers.Rational):
+        exact = Fraction(raw) if isinstance(raw, Decimal) and raw.is_finite() else binary_value(raw)
+        return Rounded(exact) if isinstance(exact, Fraction) else as_number(float(raw))
+    if hasattr(raw, "item") and math.prod(getattr(raw, "shape", (0,))) == 1:
+        return as_number(raw.item())
+    try:
+        return to_fraction(raw, "")
+    except InputError:
+        hint = "; a function of the whole sequence needs --kind sequence"
+        message = f"it gave {reprlib.repr(raw)}, not a number"
+        is_list = isinstance(raw, list | tuple | np.ndarray)
+        raise Fault("not-a-number", message + hint * is_list) from None
+
+
+def any_rounded(answers: Iterable[Answer]) -> bool:
+    return not {Fraction}.issuperset(map(type, answers))
+
+
+def exact_array(answers: Sequence[Answer]) -> tuple[Array, int]:
+    """Exact entries, and the denominator that they share.
+
+    The entries are integers, unless unrelated denominators would make those huge.
+    """
+    pairs = [answer.as_integer_ratio() for answer in answers]
+    one, denominators = 1, {denominator for _, denominator in pairs}
+    for denominator in denominators:
+        one = math.lcm(one, denominator)
+        if one.bit_length() > _MOST_SHARED_BITS + denominator.bit_length():
+            return np.array(list(map(Fraction, answers)), object), 1
+    factors = {denominator: one // denominator for denominator in denominators}
+    return np.array([numerator * factors[own] for numerator, own in pairs], object), one
+
+
+def answer_text(value: Answer) -> str:
+    """As its author would recognise it: a short fraction, or else a decimal."""
+    if isinstance(value, float):
+        return repr(value)
+    if type(value) is Fraction and value.denominator < 10**6:
+        return number_text(value)
+    text = decimal_text(value, 17 if type(value) is Rounded else 12).rstrip("0").removesuffix(".")
+    if abs(value) < 1e300 and value.denominator > 1 and ("." not in text or abs(value) < 1e-6):
+        return repr(float(value))
+    return text
+
+
+def precision_of(answers: Sequence[Answer]) -> tuple[str, Fraction] | None:
+    """If the answers look cut short: to what, and the most that this can move one of them."""
+    inner = [float(a) for a in answers if type(a) is not Fraction and 0 < a < 1]
+    digits = max((len(Decimal(repr(a)).as_tuple().digits) for a in inner), default=0)
+    if digits > 7 and all(float(np.float32(a)) == a for a in inner):
+        return "single precision (float32)", Fraction(1, 2**22)
+    if 2 <= digits <= 14:
+        return f"only {digits} significant digits", Fraction(1, 2 * 10**digits)
+    return None

@@ -1,0 +1,79 @@
+"""What is claimed of a predictor, and what a method of checking found."""
+
+import time
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from minimax.errors import LimitError
+from minimax.formats.bits import Bits
+from minimax.limits import Limits
+from minimax.solver.solution import Solution
+from minimax.verification.answers import Answer
+from minimax.verification.subjects import Played, Subject
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The subject's regret is at most `target`, or else it predicts as `reference` does."""
+
+    subject: Subject
+    prefixes: list[Bits]
+    solution: Solution | None
+    """None if V_n is out of reach, and the claim does not need it."""
+    limits: Limits
+    seed: int
+    target: Fraction | None = None
+    reference: Subject | None = None
+    rounded_target: bool = False
+
+    @property
+    def tolerance(self) -> Fraction:
+        """0 while every number met so far was exact."""
+        rounded = self.subject.rounded or (self.reference and self.reference.rounded)
+        return self.subject.tol if rounded or self.rounded_target else Fraction(0)
+
+    def exceeded_by(self, regret: Fraction) -> bool:
+        return self.target is not None and regret > self.target + self.tolerance
+
+    def differ(self, answer: Answer, expected: Answer) -> bool:
+        return answer != expected and abs(Fraction(answer) - Fraction(expected)) > self.tolerance
+
+
+@dataclass
+class Finding:
+    """The worst sequence that a method met."""
+
+    method: str
+    scope: str
+    regret: Fraction
+    worst: Played
+    complete: bool = True
+    """No sequence has a greater regret, and none was left out of a comparison."""
+    earliest: Played | None = None
+    """A sequence on which the claim is lost as early as on any that was met."""
+    samples: list[Played] = field(default_factory=list)
+    """More of what the method saw, for a replay to confirm."""
+    why_incomplete: list[str] = field(default_factory=list)
+
+
+class Pace:
+    """Stops work that proves too slow for the limit. Nothing else can forecast users' code."""
+
+    _SETTLING_SECONDS = 1.0
+
+    def __init__(self, work: str, limits: Limits) -> None:
+        self._work, self._limits = work, limits
+        self._start: float | None = None
+
+    def check(self, done: float, left: float) -> None:
+        """The clock starts at the first call, so that a slow start-up is not projected."""
+        if self._start is None:
+            self._start, self._done_before = time.monotonic(), done
+        elapsed = time.monotonic() - self._start
+        if elapsed > self._SETTLING_SECONDS and done > self._done_before:
+            needed = elapsed * (1 + left / (done - self._done_before))
+            if left and needed > self._limits.max_seconds:
+                raise LimitError(
+                    f"{self._work} would take {needed:.2g} s at this predictor's pace, over "
+                    + self._limits.time_limit_text()
+                )

@@ -1,0 +1,161 @@
+"""The exact worst regret, from the prediction at every history and every sequence's best loss."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from fractions import Fraction
+from itertools import repeat
+
+import numpy as np
+
+from minimax.classes.base import History
+from minimax.classes.sizes import power
+from minimax.compiled import Array
+from minimax.limits import Forecast
+from minimax.progress import progress_bar
+from minimax.solver.rule import Rule
+from minimax.solver.tree import _Folder, depth_within
+from minimax.verification.answers import Answer, exact_array
+from minimax.verification.blocks import Block, completed
+from minimax.verification.claims import Claim, Finding, Pace
+from minimax.verification.probes import spot_checks
+from minimax.verification.subjects import Played
+from minimax.verification.traces import trace
+
+
+def forecast(claim: Claim, n: int) -> Forecast:
+    game = claim.subject.game
+    subjects = filter(None, (claim.subject, claim.reference))
+    each = sum(s.seconds_per_sequence(n) for s in subjects) + game.tree_size(n).leaf_ns / 1e9
+    branching = 2 * game.show_count
+    memory = game.tree_size(n).setup_bytes + 500 * power(branching, min(n, 1))
+    return Forecast(len(claim.prefixes) * power(branching, n) * each, memory)
+
+
+def all_sequences_text(claim: Claim) -> str:
+    game, count = claim.subject.game, len(claim.prefixes)
+    branching, n = 2 * game.show_count, claim.subject.n
+    sequences = f"{branching**n:,}" if power(branching, n) < 1e12 else f"{branching}^{n}"
+    if not game.prefix_length:
+        return f"all {sequences} sequences"
+    after = "the fixed prefix" if count == 1 else f"each of the {count} prefixes"
+    return f"all {sequences} sequences after {after}"
+
+
+def check_exhaustively(claim: Claim) -> Finding:
+    subject, game, n = claim.subject, claim.subject.game, claim.subject.n
+    work = f"checking every sequence of {game}"
+    claim.limits.require(work, n, lambda m: forecast(claim, m))
+    branching = 2 * game.show_count
+    depth = min(max(depth_within(branching, subject.block_leaves), 1), n)
+    total = len(claim.prefixes) * branching ** (n - depth)
+
+    def blocks() -> Iterator[Block]:
+        heads = (head for p in claim.prefixes for head in game.continuations(p, n - depth))
+        return (Block(game, head, depth) for head in heads)
+
+    wanted: dict[History, list[History]] = defaultdict(list)
+    for sequence in spot_checks(claim):
+        wanted[sequence[: len(sequence) - depth * (1 + game.has_side_information)]].append(sequence)
+    tally, pace, samples = _Tally(claim), Pace(f"{work} at n = {n}", claim.limits), []
+    theirs = subject.answers(blocks())
+    ours = claim.reference.answers(blocks()) if claim.reference else (None for _ in repeat(0))
+    with closing(theirs), closing(ours), progress_bar(total, f"verifying, n = {n}") as bar:
+        for done, (block, answers) in enumerate(zip(blocks(), theirs, strict=True), 1):
+            tally.add(block, answers, next(ours))
+            samples += [_played(block, s, answers) for s in wanted.get(block.head, ())]
+            pace.check(done, total - done)
+            bar.update()
+    assert tally.worst is not None
+    regret, worst = tally.worst
+    scope = all_sequences_text(claim)
+    return Finding("exhaustive", scope, regret, worst, earliest=tally.earliest, samples=samples)
+
+
+def _played(block: Block, sequence: History, answers: list[Answer]) -> Played:
+    return Played(sequence, block.along(sequence, answers))
+
+
+class _Tally:
+    """The worst sequence so far, and the earliest round in which the claim is lost."""
+
+    def __init__(self, claim: Claim) -> None:
+        self._claim, self._game, self._n = claim, claim.subject.game, claim.subject.n
+        self.worst: tuple[Fraction, Played] | None = None
+        self.earliest: Played | None = None
+        self._safe_rounds = self._n
+        """How many rounds pass before the one that is lost on `earliest`."""
+        self._head: Played | None = None
+
+    def add(self, block: Block, answers: list[Answer], expected: list[Answer] | None) -> None:
+        self._join(block, answers)
+        losses, one = self._losses(block, answers)
+        counts, unit, offset = self._game.best_losses(block.head, block.depth)
+        regrets = losses[-1] * unit.denominator - counts.astype(object) * (unit.numerator * one)
+        leaf = int(regrets.argmax())
+        regret = Fraction(regrets[leaf], one * unit.denominator) - offset
+        if self.worst is None or regret > self.worst[0]:
+            self.worst = regret, _played(block, block.node(block.depth, leaf), answers)
+        if expected is not None:
+            lost = self._first_difference(block, answers, expected)
+        else:
+            lost = self._first_loss(block, losses, one) if self._claim.exceeded_by(regret) else None
+        if lost and lost[0] < self._safe_rounds:
+            self._safe_rounds = lost[0]
+            self.earliest = _played(block, completed(self._game, lost[1], self._n), answers)
+
+    def _join(self, block: Block, answers: list[Answer]) -> None:
+        """Neighbouring blocks were both asked about the rounds that their heads share."""
+        head = Played(block.head, answers[: block.rounds])
+        if self._head:
+            self._claim.subject.require_consistent(self._head, head)
+        self._head = head
+
+    def _losses(self, block: Block, answers: list[Answer]) -> tuple[list[Array], int]:
+        """For each level, the loss on the way to each of its nodes, times the number returned."""
+        entries, one = exact_array(answers)
+        size = 1 + self._game.has_side_information
+        bits = block.head[self._game.prefix_length + size - 1 :: size]
+        start = sum(one - p if bit else p for p, bit in zip(entries, bits, strict=False))
+        levels = [np.array([start], object)]
+        for level in range(block.depth):
+            p = entries[block.level_start(level) : block.level_start(level + 1)]
+            before = levels[-1].repeat(self._game.show_count)
+            levels.append(np.stack([before + p, before + (one - p)], axis=1).ravel())
+        return levels, one
+
+    def _first_difference(
+        self, block: Block, answers: list[Answer], expected: list[Answer]
+    ) -> tuple[int, History] | None:
+        """The rounds before the first disagreement, and a history in the block that holds it."""
+        entries, one = exact_array(answers + expected)
+        gaps, tolerance = (
+            np.abs(entries[: block.size] - entries[block.size :]),
+            self._claim.tolerance,
+        )
+        for index in np.flatnonzero(gaps * tolerance.denominator > tolerance.numerator * one):
+            history = block.history(int(index))
+            return self._game.rounds_in(history), max(history, block.head, key=len)
+        return None
+
+    def _first_loss(
+        self, block: Block, losses: list[Array], one: int
+    ) -> tuple[int, History] | None:
+        """As `_first_difference`, for a history whose loss plus value passes the target."""
+        claim = self._claim
+        assert self._head is not None
+        assert claim.target is not None
+        for row in trace(claim, Played(block.head, self._head.answers[: self._safe_rounds])):
+            if row.lost:
+                return row.number - 1, block.head
+        if block.rounds >= self._safe_rounds:
+            return None
+        folder = _Folder(self._game, Rule.CLIPPED, block.depth)
+        values = list(folder.levels(block.head, block.depth, stride=1))[::-1]
+        for level in range(1, min(block.depth, self._safe_rounds - block.rounds) + 1):
+            numerators, unit, offset = values[level]
+            totals = losses[level] * unit + numerators.astype(object) * one
+            most = (claim.target + claim.tolerance + offset) * one * unit
+            for node in np.flatnonzero(totals * most.denominator > most.numerator):
+                return block.rounds + level - 1, block.node(level, int(node))
+        return None

@@ -1,0 +1,186 @@
+"""The result of a verification, for programs and for people."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
+
+from minimax.classes.base import ExpertClass, History
+from minimax.exact import brief_text
+from minimax.formats.bits import Bits, bits_text
+from minimax.formats.escaping import terminal_text
+from minimax.intervals import Interval
+from minimax.solver.rule import PredictionRange
+from minimax.verification.answers import FaultKind, answer_text
+from minimax.verification.traces import Round
+
+Verdict = Literal["pass", "fail", "undecided"]
+
+_LISTED_ROUNDS = 24
+_LISTED_CHARACTERS = 100
+
+
+class Lost(NamedTuple):
+    """The prediction after which the adversary can break the claim."""
+
+    prefix: Bits
+    history: History
+    prediction: Fraction
+    allowed: PredictionRange | None
+    """None if no prediction could have kept the claim."""
+
+
+class Diagnosis(NamedTuple):
+    """A way in which the predictor broke the rules of the game."""
+
+    kind: FaultKind
+    prefix: Bits
+    history: History
+    message: str
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """True only if the verdict is "pass". Histories here do not include their prefix."""
+
+    verdict: Verdict
+    game: ExpertClass
+    n: int
+    claim: str
+    scope: str
+    method: str
+    value: Fraction | None
+    """V_n; None if it is out of reach, and the claim did not need it."""
+    bound: Fraction | None
+    witness: History
+    """The sequence with the worst regret, or the history of a diagnosis."""
+    prefix: Bits
+    regret: Fraction | None = None
+    """The worst over the scope; None after a diagnosis."""
+    regret_interval: Interval | None = None
+    """Under sampling, where the regret lies with the stated confidence."""
+    tolerance: Fraction = Fraction(0)
+    trace: tuple[Round, ...] = ()
+    lost: Lost | None = None
+    diagnosis: Diagnosis | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "pass"
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @property
+    def gap(self) -> Fraction | None:
+        """The regret less V_n."""
+        return None if self.regret is None or self.value is None else self.regret - self.value
+
+    def as_dict(self) -> dict[str, Any]:
+        """What ``--json`` prints, with numbers still as Fractions."""
+
+        def plain(record: Round | Lost | Diagnosis | None) -> dict[str, Any] | None:
+            return record and {key: item(key, value) for key, value in record._asdict().items()}  # type: ignore[return-value]
+
+        def item(key: str, value: Any) -> Any:
+            if value is None or key not in ("prefix", "history", "shown", "allowed"):
+                return value
+            if key in ("prefix", "allowed"):
+                return bits_text(value) if key == "prefix" else value._asdict()
+            return self.game.history_text((value,) if key == "shown" else value)
+
+        return {
+            "verdict": self.verdict,
+            "game": str(self.game),
+            "n": self.n,
+            "claim": self.claim,
+            "scope": self.scope,
+            "method": self.method,
+            "regret": self.regret,
+            "regret_interval": self.regret_interval and vars(self.regret_interval),
+            "value": self.value,
+            "gap": self.gap,
+            "bound": self.bound,
+            "tolerance": self.tolerance,
+            "witness": self.game.history_text(self.witness),
+            "prefix": bits_text(self.prefix),
+            "lost": plain(self.lost),
+            "diagnosis": plain(self.diagnosis),
+            "notes": list(self.notes),
+            "trace": list(map(plain, self.trace)),
+        }
+
+    def __repr__(self) -> str:
+        regret = "" if self.regret is None else f", regret {_number(self.regret)}"
+        fault = f", {self.diagnosis.kind}" if self.diagnosis else ""
+        return f"<Verification {self.verdict}: {self.game}, n = {self.n}{regret}{fault}>"
+
+    def __str__(self) -> str:
+        lines = [f"{key:<9}  {terminal_text(text)}" for key, text in self._fields() if text]
+        return "\n".join(lines + ["", *self._table()] * bool(self.trace))
+
+    def _fields(self) -> list[tuple[str, str]]:
+        fields = [("verdict", self.verdict), ("game", f"{self.game}, n = {self.n}")]
+        fields += [("claim", self.claim), ("scope", self.scope)]
+        if fault := self.diagnosis:
+            fields += [("diagnosis", f"{fault.kind}: {fault.message}")]
+            return [*fields, ("history", self._place(fault.prefix, fault.history)), *self._notes()]
+        regret = _number(self.regret)
+        if self.regret_interval:
+            low, high = self.regret_interval.decimals(4)
+            regret = f"from {low} to {high}"
+        fields += [("regret", regret), ("V_n", _number(self.value))]
+        fields += [("gap", "" if self.regret_interval else _number(self.gap))]
+        fields += [("witness", self._place(self.prefix, self.witness))]
+        if lost := self.lost:
+            allowed = "no prediction keeps the claim"
+            if lost.allowed:
+                allowed = f"the claim allows {_range(lost.allowed)}"
+            place, p = self._place(lost.prefix, lost.history), answer_text(lost.prediction)
+            fields += [("lost at", f"{place}: it predicted {p}, and {allowed}")]
+        return fields + self._notes()
+
+    def _notes(self) -> list[tuple[str, str]]:
+        return [("note", note) for note in self.notes]
+
+    def _place(self, prefix: Bits, history: History) -> str:
+        text = "b" + self.game.history_text(history)
+        if not history:
+            text += " (the start)"
+        elif len(text) > _LISTED_CHARACTERS and not self.game.has_side_information:
+            runs = ", ".join(f"{len(list(run))} x {bit}" for bit, run in groupby(history))
+            text = min(text, runs, key=len)
+        if len(text) > _LISTED_CHARACTERS:
+            rounds = len(history) // (1 + self.game.has_side_information)
+            text = f"{text[:_LISTED_CHARACTERS]}... ({rounds} rounds in all)"
+        return text + (f" after the prefix {bits_text(prefix)}" if prefix else "")
+
+    def _table(self) -> list[str]:
+        """The witness's rounds. Of many, only the ends and those around the first lost one."""
+        first_lost = next((row.number for row in self.trace if row.lost), 0)
+        side = self.game.has_side_information
+        rows = [["round", *["shown"] * side, "prediction", "bit", "loss", "allowed"]]
+        for row in self.trace:
+            distance = min(abs(row.number - mark) for mark in (1, first_lost, self.n))
+            if self.n <= _LISTED_ROUNDS or distance < 3:
+                shown = [self.game.history_text((row.shown,))] if side else []
+                allowed = _range(row.allowed) if row.allowed else "-"
+                p, loss = answer_text(row.prediction), answer_text(row.loss)
+                mark = "  <- lost" if row.number == first_lost else ""
+                rows.append([str(row.number), *shown, p, str(row.bit), loss, allowed + mark])
+            elif rows[-1][0] != "...":
+                rows.append(["...", *[""] * (len(rows[0]) - 1)])
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _number(value: Fraction | None) -> str:
+    if value is None:
+        return ""
+    return brief_text(value) if value.denominator < 10**9 else answer_text(value)
+
+
+def _range(allowed: PredictionRange) -> str:
+    low, high = map(answer_text, allowed)
+    return low if allowed.low == allowed.high else f"{low} to {high}"

@@ -1,0 +1,147 @@
+"""Randomised predictors, judged by their mean prediction at every history.
+
+Every sequence is played many times, each time afresh. Each mean gets the narrower of Hoeffding's
+interval and the empirical Bernstein interval (Maurer and Pontil, 2009, Theorem 4), and a union
+bound makes all the intervals hold together.
+"""
+
+import math
+from contextlib import closing
+from fractions import Fraction
+from itertools import chain, repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from minimax.classes.base import History
+from minimax.classes.sizes import power
+from minimax.compiled import Array
+from minimax.intervals import Interval
+from minimax.limits import Forecast
+from minimax.progress import progress_bar
+from minimax.verification.blocks import Block, bit_places
+from minimax.verification.claims import Claim, Finding, Pace
+from minimax.verification.exhaustive import all_sequences_text
+from minimax.verification.subjects import Played, reads_future
+
+_GRID = 10**6
+"""Estimates are rounded to this grid, and radii are widened to cover that and float error."""
+
+
+class Sampling(NamedTuple):
+    samples: int
+    margin: Fraction
+    confidence: Fraction
+
+
+class Estimate(NamedTuple):
+    finding: Finding
+    """Its answers are the estimated means."""
+    radii: list[Fraction]
+    """Along the worst sequence."""
+    regret: Interval
+    excess: Interval
+    """By how much the claim is missed: in regret, or in the largest difference of predictions."""
+
+
+def estimate(claim: Claim, sampling: Sampling) -> Estimate:
+    subject, game, n = claim.subject, claim.subject.game, claim.subject.n
+
+    def forecast(m: int) -> Forecast:
+        count = len(claim.prefixes) * power(2 * game.show_count, m)
+        return Forecast(count * sampling.samples * (m + 2) * 5e-7, count * (m + 1) * 200)
+
+    claim.limits.require(f"sampling every sequence of {game}", n, forecast)
+    sequences = [s for prefix in claim.prefixes for s in game.continuations(prefix, n)]
+    means, radii = _intervals(claim, sequences, sampling)
+    bits = np.array([[s[at] for at in bit_places(game, s)] for s in sequences], np.int64)
+    losses, best = np.abs(means - bits * _GRID), list(map(game.best_loss, sequences))
+
+    def regrets(shift: Array | int) -> list[Fraction]:
+        totals = np.clip(losses + shift, 0, _GRID).sum(axis=1).tolist()
+        return [Fraction(total, _GRID) - loss for total, loss in zip(totals, best, strict=True)]
+
+    lowest = regrets(-radii)
+    regret, worst = Interval(max(lowest), max(regrets(radii))), lowest.index(max(lowest))
+    if claim.reference is None:
+        assert claim.target is not None
+        excess = Interval(regret.lower - claim.target, regret.upper - claim.target)
+    else:
+        expected = [played.answers for played in claim.reference.play(sequences)]
+        gaps = np.abs(means - np.rint(np.array(expected, float) * _GRID).astype(np.int64))
+        least, most = (gaps - radii - 1).max(axis=1, initial=0), (gaps + radii + 1).max(initial=0)
+        excess = Interval(Fraction(int(least.max()), _GRID), Fraction(int(most), _GRID))
+        worst = int(least.argmax()) if least.any() else worst
+    scope = (
+        f"the mean prediction on {all_sequences_text(claim)}, from {sampling.samples:,} samples, "
+        f"with confidence {float(sampling.confidence)} and margin {float(sampling.margin):g}"
+    )
+    answers, widths = ([Fraction(int(x), _GRID) for x in row[worst]] for row in (means, radii))
+    finding = Finding("sampling", scope, max(regrets(0)), Played(sequences[worst], [*answers]))
+    return Estimate(finding, widths, regret, excess)
+
+
+def _intervals(claim: Claim, sequences: list[History], sampling: Sampling) -> tuple[Array, Array]:
+    """The mean and its radius for each sequence and round, in steps of the grid."""
+    subject, n, branching = claim.subject, claim.subject.n, 2 * claim.subject.game.show_count
+    # Sequences that differ only in the last bit put the same questions to a causal predictor.
+    stride = 2 if subject.causal and n else 1
+    sums, squares = _moments(claim, sequences[::stride], sampling.samples)
+    if np.allclose(squares * sampling.samples, sums**2, rtol=1e-9):
+        subject.hints.append(
+            "all samples of each sequence were equal; if it is randomised, each run needs its own "
+            "seed (a factory can take `seed`)"
+        )
+    # In a causal predictor, all sequences through a history sample the same mean.
+    groups = [branching ** (n - t - 1) if subject.causal else 1 for t in range(n)]
+    intervals = max(sum(len(sums) // group for group in groups), 1)
+    # Two inequalities with two sides each; Bernstein's has a further factor 2 inside its log.
+    log = math.log(4 * intervals / (1 - sampling.confidence))
+    means, radii = np.zeros((2, len(sequences), n), np.int64)
+    for t, group in enumerate(groups):
+        count = group * sampling.samples
+        mean, square = (x[:, t].reshape(-1, group).sum(axis=1) / count for x in (sums, squares))
+        variance = (np.maximum(square - mean**2, 0) + 1e-12) * count / (count - 1)
+        wider = log + math.log(2)
+        bernstein = np.sqrt(2 * variance * wider / count) + 7 * wider / (3 * (count - 1))
+        radius = np.minimum(bernstein, math.sqrt(log / (2 * count)))
+        means[:, t] = np.rint(mean * _GRID).repeat(group * stride)
+        radii[:, t] = np.ceil(radius * _GRID + 1).repeat(group * stride)
+    if not subject.causal:
+        _require_no_peeking(claim, sequences, means, radii)
+    return means, radii
+
+
+def _moments(claim: Claim, sequences: list[History], samples: int) -> tuple[Array, Array]:
+    """The sums of the predictions and of their squares, by sequence and round."""
+    subject, total = claim.subject, len(sequences) * samples
+    sums, squares = np.zeros((2, len(sequences), subject.n))
+    blocks = chain.from_iterable(repeat(Block(subject.game, s), samples) for s in sequences)
+    pace, batch = Pace(f"sampling at n = {subject.n}", claim.limits), []
+    with closing(subject.answers(blocks)) as plays, progress_bar(total, "sampling") as bar:
+        for done, answers in enumerate(plays, 1):
+            batch.append(answers)
+            if len(batch) == 100 or done % samples == 0:
+                drawn = np.array(batch, float)
+                sums[(done - 1) // samples] += drawn.sum(axis=0)
+                squares[(done - 1) // samples] += (drawn**2).sum(axis=0)
+                bar.update(len(batch))
+                pace.check(done, total - done)
+                batch = []
+    return sums, squares
+
+
+def _require_no_peeking(claim: Claim, sequences: list[History], means: Array, radii: Array) -> None:
+    """The intervals of all sequences through one history must overlap."""
+    game, n = claim.subject.game, claim.subject.n
+    for t in range(n):
+        group = 2 * (2 * game.show_count) ** (n - t - 1)
+        lows = (means - radii)[:, t].reshape(-1, group).max(axis=1)
+        highs = (means + radii)[:, t].reshape(-1, group).min(axis=1)
+        for index in np.flatnonzero(lows > highs):
+            sequence = sequences[index * group]
+            raise reads_future(
+                sequence[: bit_places(game, sequence)[t]],
+                f"a mean of at most {highs[index] / _GRID}",
+                f"of at least {lows[index] / _GRID}",
+            )

@@ -1,0 +1,115 @@
+"""A hunt for a bad sequence, where there are too many to try. It can refute, never confirm."""
+
+import random
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, islice
+
+from minimax.classes.base import History
+from minimax.errors import LimitError
+from minimax.limits import Forecast
+from minimax.progress import progress_bar
+from minimax.verification.answers import Answer
+from minimax.verification.blocks import bit_places, regret_on
+from minimax.verification.claims import Claim, Finding
+from minimax.verification.probes import dressed, noisy, patterned
+from minimax.verification.subjects import Adversary, Played
+
+_SECONDS = 60
+"""No new batch starts after this long."""
+_ROUNDS = 200_000
+_BATCH_ROUNDS = 2000
+_LEAST_TRIES, _MOST_TRIES = 64, 2000
+
+
+def search(claim: Claim) -> Finding:
+    subject, n = claim.subject, claim.subject.n
+    claim.limits.require(
+        f"a search on {subject.game}", n, lambda m: Forecast(m * 2e-4 + m * m * 2e-8, 2000 * m)
+    )
+    hunt = _Hunt(claim)
+    tries = min(max(_ROUNDS // max(n, 1), _LEAST_TRIES), _MOST_TRIES)
+    end = time.monotonic() + min(_SECONDS, claim.limits.max_seconds)
+    candidates = islice(hunt.candidates(tries), tries)
+    with progress_bar(tries, f"searching, n = {n}") as bar:
+        while batch := list(islice(candidates, min(_BATCH_ROUNDS // max(n, 1) + 1, 32))):
+            hunt.try_all(batch)
+            bar.update(len(batch))
+            if hunt.difference or time.monotonic() > end:
+                break
+    assert hunt.worst is not None
+    scope = f"a search that tried {len(hunt.tried):,} sequences, so the true regret may be greater"
+    return Finding("search", scope, hunt.regret, hunt.worst, False, hunt.difference)
+
+
+class _Hunt:
+    def __init__(self, claim: Claim) -> None:
+        self._claim, self._subject, self._game = claim, claim.subject, claim.subject.game
+        self._rng = random.Random(claim.seed)
+        self.tried: set[History] = set()
+        self.worst: Played | None = None
+        self.regret = Fraction(0)
+        self.difference: Played | None = None
+
+    def candidates(self, tries: int) -> Iterator[History]:
+        """Patterns, adversaries that watch the predictions, noise, then edits of the worst."""
+        claim, rng = self._claim, self._rng
+        yield from patterned(claim, rng)
+        for make in (lambda _: _contrary, self._informed):
+            plan = dressed(claim, [0] * self._subject.n, rng)
+            with suppress(LimitError):
+                if (adversary := make(plan)) and (found := self._subject.duel(plan, adversary)):
+                    yield found
+        for sequence in chain(islice(noisy(claim, rng), tries // 8), iter(self._edited, None)):
+            if claim.exceeded_by(self.regret):
+                return
+            yield sequence
+
+    def try_all(self, sequences: list[History]) -> None:
+        claim = self._claim
+        sequences = [s for s in dict.fromkeys(sequences) if s not in self.tried]
+        self.tried.update(sequences)
+        for played in self._subject.play(sequences):
+            if self.worst:
+                self._subject.require_consistent(self.worst, played)
+            regret = regret_on(self._game, *played)
+            if self.worst is None or regret > self.regret:
+                self.worst, self.regret = played, regret
+            if claim.reference and not self.difference:
+                expected = claim.reference.play([played.sequence])[0].answers
+                if any(map(claim.differ, played.answers, expected)):
+                    self.difference = played
+
+    def _edited(self) -> History:
+        """The worst sequence with a stretch of its bits flipped or levelled."""
+        rng = self._rng
+        if self.worst is None or not self._subject.n:
+            return next(noisy(self._claim, rng))
+        items, places = list(self.worst.sequence), bit_places(self._game, self.worst.sequence)
+        start, style = rng.randrange(len(places)), rng.randrange(3)
+        for at in places[start : start + round(len(places) ** rng.random())]:
+            items[at] = (0, 1, 1 - items[at])[style]
+        return tuple(items)
+
+    def _informed(self, plan: History) -> Adversary | None:
+        """Takes the bit that forces the most regret, if the predictor plays best from then on."""
+        game, solution = self._game, self._claim.solution
+        if solution is None:
+            return None
+        node, places = solution.root(plan[: game.prefix_length]).node, bit_places(game, plan)
+
+        def adversary(t: int, p: Answer) -> int:
+            nonlocal node
+            show = game.show_index(plan[places[t] - 1]) if game.has_side_information else 0
+            a, b = node.worths(show)
+            bit = int(1 + b - a > 2 * Fraction(p))
+            node = node.child(bit, show)[0]
+            return bit
+
+        return adversary
+
+
+def _contrary(_round: int, prediction: Answer) -> int:
+    return int(prediction < 0.5)

@@ -1,0 +1,209 @@
+"""Every state that a predictor with ``state()`` can reach, round by round.
+
+A wrong ``state()`` would hide sequences from the check, so it is not simply believed. Two objects
+with equal states are merged outright only if their contents are equal too. Otherwise a few are
+kept apart, and the rest must at least predict alike.
+"""
+
+import copy
+from collections import deque
+from collections.abc import Hashable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minimax.classes.base import History
+from minimax.errors import LimitError, UnsupportedError
+from minimax.formats.bits import Bits, bits_text
+from minimax.limits import Forecast, Limits
+from minimax.progress import progress_bar
+from minimax.verification.answers import Answer, Fault, accept, answer_text, any_rounded, fault_at
+from minimax.verification.blocks import bit_places, showing
+from minimax.verification.online import Online
+from minimax.verification.subjects import Played
+
+_KEPT_APART = 2
+_CONTENT_DEPTH = 12
+_ATOMS = frozenset({int, float, bool, str, bytes, bytearray, Fraction, frozenset, set})
+_DOUBLING_FROM = 4096
+
+
+class StateGraph(NamedTuple):
+    """In round t, question ``state * shows + show`` has the prediction ``answers[t][question]``,
+    and the bit y leads to the state ``children[t][2 * question + y]``."""
+
+    subject: Online
+    roots: dict[Bits, int]
+    answers: list[list[Answer]]
+    children: list[list[int]]
+    trusted: bool
+    """Some objects were merged on the word of ``state()``, though their contents differ."""
+
+    def along(self, sequence: History) -> Played:
+        game, found = self.subject.game, []
+        state = self.roots[sequence[: game.prefix_length]]
+        for t, at in enumerate(bit_places(game, sequence)):
+            show = game.show_index(sequence[at - 1]) if game.has_side_information else 0
+            question = state * game.show_count + show
+            found.append(self.answers[t][question])
+            state = self.children[t][2 * question + sequence[at]]
+        return Played(sequence, found)
+
+
+def require_room(limits: Limits, sizes: list[int], n: int, moves: int, bytes_each: int) -> None:
+    """Give up on layers of states that have outgrown the limits, or are about to."""
+    size, left = sizes[-1], n - len(sizes)
+    doubling = size >= _DOUBLING_FROM and len(sizes) > 1 and size >= 1.9 * sizes[-2]
+    last = size * (1.9 ** min(left, 100) if doubling else 1)
+    ahead = max(size * left, last)
+    memory = last * moves * bytes_each + (sum(sizes) + ahead) * moves * 60
+    if not limits.allow(Forecast(ahead * moves * 1e-5, memory)):
+        raise LimitError(
+            f"there are too many states to merge: {size:,} in round {len(sizes)} of {n} "
+            "(--max-seconds and --max-memory set the limits)"
+        )
+
+
+def explore(subject: Online, prefixes: list[Bits], limits: Limits) -> StateGraph:
+    game, n = subject.game, subject.n
+    limits.require(
+        f"merging states on {game}",
+        n,
+        lambda m: Forecast(
+            m * (m * 1e-8 + game.show_count * 5e-5), (m + 1) * game.show_count * 500
+        ),
+    )
+    shows = [showing(game, show) for show in range(game.show_count)]
+    layer = _Layer(subject, shows)
+    roots = {prefix: layer.add(subject.fresh(prefix), prefix) for prefix in prefixes}
+    answers, children, sizes, trusted = [], [], [], False
+    with progress_bar(n, f"merging states, n = {n}") as bar:
+        for t in range(n):
+            sizes.append(len(layer.members))
+            require_room(limits, sizes, n, 2 * len(shows), bytes_each=1000)
+            following = _Layer(subject, shows) if t + 1 < n else None
+            children.append(list(layer.advance(following)))
+            answers.append(layer.answers)
+            trusted |= bool(layer.doubtful)
+            subject.rounded = subject.rounded or any_rounded(layer.answers)
+            layer = following or layer
+            bar.update()
+    return StateGraph(subject, roots, answers, children, trusted)
+
+
+class _Layer:
+    """The objects that stand for all histories of one length."""
+
+    def __init__(self, subject: Online, shows: list[History]) -> None:
+        self._subject, self._shows = subject, shows
+        self._numbers: dict[Hashable, list[int]] = {}
+        self.members: list[tuple[Any, History]] = []
+        self.answers: list[Answer] = []
+        self.doubtful: list[tuple[Any, History, int]] = []
+        """Objects that claim the state of the member with this number, but differ from it."""
+
+    def add(self, made: Any, history: History) -> int:
+        """The number of the member that stands for `made`."""
+        try:
+            key = made.state(), history[len(history) - (self._subject.context or 0) :]
+            numbers = self._numbers.setdefault(key, [])
+        except (Exception, SystemExit) as error:
+            raise fault_at(history, error) from error
+        for number in numbers:
+            if same_contents(made, self.members[number][0]):
+                return number
+        if len(numbers) == _KEPT_APART:
+            self.doubtful.append((made, history, numbers[0]))
+            return numbers[0]
+        numbers.append(len(self.members))
+        self.members.append((made, history))
+        return numbers[-1]
+
+    def advance(self, following: "_Layer | None") -> Iterator[int]:
+        """Ask each member, then yield the number of its successor after each move."""
+        subject = self._subject
+        for member, past in self.members:
+            for made, history, answer in self._ask(member, past):
+                self.answers.append(answer)
+                for bit, twin in enumerate((_copy(made), made)):
+                    try:
+                        subject.update(twin, history, bit)
+                    except (Exception, SystemExit) as error:
+                        raise fault_at(history, error) from error
+                    yield following.add(twin, (*history, bit)) if following else 0
+        for member, past, number in self.doubtful:
+            for show, (_, history, answer) in enumerate(self._ask(member, past)):
+                if not subject.alike(
+                    answer, kept := self.answers[number * len(self._shows) + show]
+                ):
+                    raise wrong_state(subject, history, answer, kept, self.members[number][1])
+
+    def _ask(self, member: Any, past: History) -> Iterator[tuple[Any, History, Answer]]:
+        for shown in self._shows:
+            made = member if shown is self._shows[-1] else _copy(member)
+            try:
+                answer = accept(self._subject.predict(made, history := past + shown))
+            except (Exception, SystemExit) as error:
+                raise fault_at(past + shown, error) from error
+            yield made, history, answer
+
+
+def wrong_state(
+    subject: Online, history: History, answer: Answer, merged: Answer, other: History | None = None
+) -> Fault:
+    """Blames ``state()``, unless the predictor does not even repeat itself."""
+    game, k = subject.game, subject.game.prefix_length
+    sequence = (*history, 0)
+    first, *again = subject.play([sequence] * 16)
+    for played in again:
+        subject.require_consistent(first, played)
+    source = "the merged states"
+    if other is not None:
+        source = f"the same state() after b{bits_text(other[:k])}{game.history_text(other[k:])}"
+    return Fault(
+        "wrong-state",
+        f"it predicts {answer_text(answer)} here, but {source[:120]} gave {answer_text(merged)}: "
+        "state() leaves out something that its predictions depend on, or its copies share data",
+        history,
+    )
+
+
+def _copy(made: Any) -> Any:
+    try:
+        return copy.deepcopy(made)
+    except Exception as error:
+        raise UnsupportedError(f"merging states needs a copy of the predictor: {error}") from error
+
+
+def same_contents(first: Any, second: Any, depth: int = _CONTENT_DEPTH) -> bool:
+    """Whether two objects hold equal data throughout. When in doubt, no."""
+    if first is second:
+        return True
+    kind = type(first)
+    if kind is not type(second) or not depth:
+        return False
+    if kind in _ATOMS:
+        return bool(first == second)
+    if kind is dict:
+        if first.keys() != second.keys():
+            return False
+        pairs: Any = ((value, second[key]) for key, value in first.items())
+    elif kind in (list, tuple, deque):
+        if len(first) != len(second):
+            return False
+        pairs = zip(first, second, strict=True)
+    elif isinstance(first, np.ndarray | np.generic):
+        return first.dtype == second.dtype and np.array_equal(first, second)
+    else:
+        try:
+            pairs = zip(_parts(first), _parts(second), strict=True)
+        except Exception:
+            return False
+    return all(a is b or same_contents(a, b, depth - 1) for a, b in pairs)
+
+
+def _parts(thing: Any) -> list[Any]:
+    """What copying would read from an object."""
+    _, arguments, state, items, entries = (*thing.__reduce_ex__(4), None, None, None)[:5]
+    return [state, arguments, items and list(items), entries and list(entries)]

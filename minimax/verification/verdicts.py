@@ -1,0 +1,128 @@
+"""From what a method found to a verdict, by way of a replay on a fresh instance."""
+
+import math
+from collections.abc import Iterable, Iterator
+from decimal import ROUND_CEILING, Context
+from fractions import Fraction
+from typing import Any
+
+from minimax.classes.base import History
+from minimax.solver.tree import depth_within
+from minimax.verification.answers import Fault, precision_of
+from minimax.verification.blocks import Block, bit_places, regret_on
+from minimax.verification.claims import Claim, Finding
+from minimax.verification.reports import Lost
+from minimax.verification.sampling import Estimate, Sampling
+from minimax.verification.subjects import Played
+from minimax.verification.traces import Round, trace
+
+_LOCAL_FAULTS = ("out-of-range", "nan", "not-a-number", "weights", "missing", "exception")
+_SHORTER_LEAVES = 4096
+
+
+def judged(claim: Claim, finding: Finding) -> dict[str, Any]:
+    """Fields of a Verification."""
+    subject = claim.subject
+    seen = [finding.worst, *filter(None, [finding.earliest]), *finding.samples]
+    replays = subject.play([played.sequence for played in seen])
+    for played, replay in zip(seen, replays, strict=True):
+        subject.require_consistent(played, replay)
+    # Rounding noise may set the two apart, and must never help.
+    regret = max(finding.regret, regret_on(subject.game, *replays[0]))
+    rounds = tuple(trace(claim, replays[0]))
+    lost = finding.earliest and _first_lost(claim, finding.earliest, trace(claim, finding.earliest))
+    failed = claim.exceeded_by(regret) or bool(claim.reference and lost)
+    lost = (lost or _first_lost(claim, replays[0], rounds)) if failed else None
+    arithmetic = f"tolerance {float(claim.tolerance):g}" if claim.tolerance else "judged exactly"
+    notes = finding.why_incomplete
+    if failed:
+        notes = [*_explanations(claim, finding, regret, lost), *subject.hints]
+    return _witness_fields(claim, finding) | {
+        "verdict": "fail" if failed else "pass" if finding.complete else "undecided",
+        "scope": f"{finding.scope}; {arithmetic}",
+        "regret": regret,
+        "trace": rounds,
+        "lost": lost,
+        "notes": tuple(notes),
+    }
+
+
+def judged_by_mean(claim: Claim, found: Estimate, sampling: Sampling) -> dict[str, Any]:
+    """Fail if the claim is surely missed, and pass if it is surely missed by under the margin."""
+    finding, excess, notes = found.finding, found.excess, []
+    rounds = tuple(trace(claim, finding.worst, found.radii))
+    failed = excess.lower > claim.tolerance
+    verdict = "fail" if failed else "pass" if excess.upper <= sampling.margin else "undecided"
+    if verdict == "undecided":
+        factor = max(float(excess.width / (1 if claim.reference else 2) / sampling.margin), 1.2)
+        more = _rounded_up(math.ceil(1.5 * sampling.samples * factor**2))
+        notes.append(f"the intervals are too wide for the margin; try --samples {int(more)}")
+    return _witness_fields(claim, finding) | {
+        "verdict": verdict,
+        "scope": finding.scope,
+        "regret": finding.regret,
+        "regret_interval": found.regret,
+        "trace": rounds,
+        "lost": _first_lost(claim, finding.worst, rounds) if failed else None,
+        "notes": (*notes, *claim.subject.hints * failed),
+    }
+
+
+def shortest_fault(claim: Claim, fault: Fault) -> Fault:
+    """A fault of the same kind at a shorter history, if a quick look finds one."""
+    subject, game = claim.subject, claim.subject.game
+    if fault.kind not in _LOCAL_FAULTS or not subject.causal:
+        return fault
+    most = depth_within(2 * game.show_count, _SHORTER_LEAVES // len(claim.prefixes))
+    for depth in range(1, min(game.rounds_in(fault.history) + 1, most, subject.n) + 1):
+        try:
+            list(subject.answers(Block(game, prefix, depth) for prefix in claim.prefixes))
+        except Fault as shorter:
+            return shorter if shorter.kind in _LOCAL_FAULTS else fault
+    return fault
+
+
+def _witness_fields(claim: Claim, finding: Finding) -> dict[str, Any]:
+    sequence, k = finding.worst.sequence, claim.subject.game.prefix_length
+    fields = {"method": finding.method, "witness": sequence[k:], "prefix": sequence[:k]}
+    return fields | {"tolerance": claim.tolerance}
+
+
+def _first_lost(claim: Claim, played: Played, rounds: Iterable[Round]) -> Lost | None:
+    game, sequence = claim.subject.game, played.sequence
+    for row in rounds:
+        if row.lost:
+            history: History = sequence[: bit_places(game, sequence)[row.number - 1]]
+            k = game.prefix_length
+            return Lost(history[:k], history[k:], row.prediction, row.allowed)
+    return None
+
+
+def _explanations(
+    claim: Claim, finding: Finding, regret: Fraction, lost: Lost | None
+) -> Iterator[str]:
+    subject, value = claim.subject, claim.solution and claim.solution.value
+    answers = finding.worst.answers + (finding.earliest.answers if finding.earliest else [])
+    if claim.target is None:
+        assert lost is not None
+        assert lost.allowed is not None
+        miss, rounds = abs(lost.prediction - lost.allowed.low), 1
+        if finding.complete and value is not None and regret <= value + claim.tolerance:
+            yield "it differs from the reference, but it is minimax optimal too"
+    else:
+        miss, rounds = regret - claim.target, subject.n
+        if value is not None and claim.target + claim.tolerance < value:
+            yield "the bound is below V_n, so no predictor can meet it"
+            return
+    if not claim.tolerance and miss <= subject.tol:
+        yield "every answer was exact (an integer or a fraction), so no tolerance applies"
+    if (precision := precision_of(answers)) and miss <= rounds * precision[1]:
+        yield (
+            f"its answers have {precision[0]}, which can explain a miss of {float(miss):.1e}: give "
+            f"17 digits of a double, or allow for it with --tol {_rounded_up(rounds * precision[1]):g}"
+        )
+
+
+def _rounded_up(number: Fraction | int) -> float:
+    """To one significant digit."""
+    return float(Context(1, ROUND_CEILING).divide(*number.as_integer_ratio()))
