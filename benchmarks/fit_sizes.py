@@ -29,7 +29,7 @@ def count_states(game, n):
     machine = game.machine(n)
     starts = machine.start(list(game.prefixes()))
     with Crew() as crew:
-        expander = Expander(machine, 1, Packing.of(starts), crew, 8e9)
+        expander = Expander(machine, 1, Packing.of(starts), crew)
         layers = Layers(expander, starts, n, Budget("", minimax.Limits(max_memory=8e9)))
         return sum(len(rows) for _, rows in layers.descend()), len(starts)
 

@@ -196,20 +196,21 @@ def _kill_beaten(states: Array, gains: Array, dead: np.generic) -> None:
     kind = states.dtype.type
     slots, _, controls = gains.shape
     control = states[len(states) - 1]
+    beaten = np.empty(len(control), np.bool_)
     for slot in range(slots):
         gaps = states[slot]
+        beaten[:] = False
         for other in range(slots):
-            if other == slot:
-                continue
             rival, gain = states[other], gains[slot, other]
             if controls == 1:
                 most = gain[0]
                 for i in range(len(gaps)):
-                    gaps[i] = dead if kind(gaps[i] - rival[i]) > most else gaps[i]
-            else:
+                    beaten[i] |= kind(gaps[i] - rival[i]) > most
+            elif other != slot:
                 for i in range(len(gaps)):
-                    most = gain[np.uint32(control[i])]
-                    gaps[i] = dead if kind(gaps[i] - rival[i]) > most else gaps[i]
+                    beaten[i] |= kind(gaps[i] - rival[i]) > gain[np.uint32(control[i])]
+        for i in range(len(gaps)):
+            gaps[i] = dead if beaten[i] else gaps[i]
 
 
 @kernel

@@ -22,6 +22,8 @@ class TreeSize(NamedTuple):
     block_ns: float = 60_000
     setup_bytes: float = 0
     thread_safe: bool = False
+    leaves_per_step: float = 40
+    """How many leaves cost as much as one step of the class's machine."""
 
 
 class StatesSize(NamedTuple):

@@ -51,7 +51,7 @@ class CutGraph:
         runs: list[list[Edges]] = [[], []]
         held = 0
         with Crew() as crew:
-            expander = Expander(machine, shows, packing, crew, budget.memory)
+            expander = Expander(machine, shows, packing, crew)
             while (t := len(earliest_child)) < n and first_reached[t]:
                 rows, onward = numberings[t % 2].rows[first_reached[t].start :], numberings[~t % 2]
                 least = known = onward.count

@@ -20,3 +20,6 @@ class Engine(Protocol):
 
     def values(self, positions: Sequence[Position]) -> list[Fraction]:
         """The values of positions that have the same number of rounds left."""
+
+    def strategy(self, start: Position) -> list[list[Fraction]]:
+        """For each round from `start` on, the prediction after each history and show, in order."""

@@ -15,7 +15,6 @@ from minimax.solver.numbering import Numbering, Packing, tags_of
 _CHUNK_CHILDREN = 1 << 16
 _CHUNK_BYTES = 1 << 20
 _PYTHON_CHUNK_CHILDREN = 1 << 12
-_BLOCK_BYTES = 40 << 20
 _SMALL_CODES = 256
 _BYTES_PER_COST = 250
 
@@ -35,16 +34,12 @@ class Edges(NamedTuple):
 class Expander:
     """Steps a machine in chunks that fit the cache, while this thread numbers the children."""
 
-    def __init__(
-        self, machine: Machine, shows: int, packing: Packing, crew: Crew, memory: float
-    ) -> None:
+    def __init__(self, machine: Machine, shows: int, packing: Packing, crew: Crew) -> None:
         self.machine, self.packing, self._crew = machine, packing, crew
         children = _CHUNK_CHILDREN if machine.thread_safe else _PYTHON_CHUNK_CHILDREN
         self._chunk = max(min(children, _CHUNK_BYTES // packing.words) // (2 * shows), 1)
         self._small_codes = 0
         self._large_codes = Numbering(1)
-        self._block: Array = np.empty(0, np.uint8)
-        self._block_bytes, self._stored = int(min(memory / 32, _BLOCK_BYTES)), 0
 
     def expand(
         self, rows: Array, settle: Callable[[Array], Array], numbering: Numbering
@@ -62,18 +57,7 @@ class Expander:
         threaded = self.machine.thread_safe and len(begins) > 1
         with closing(self._crew.in_order(prepare, begins, threaded)) as chunks:
             for packed, tags, codes in chunks:
-                children = numbering.add(packed, tags).reshape(codes.shape)
-                yield Edges(self._store(children), self._store(self._places(codes)))
-
-    def _store(self, array: Array) -> Array:
-        """A copy inside a large block. Those get huge pages, which are far cheaper to touch."""
-        size = -(-array.nbytes // 8) * 8
-        if size > len(self._block):
-            self._block = np.empty(max(size, min(self._stored // 4, self._block_bytes)), np.uint8)
-        stored = self._block[: array.nbytes].view(array.dtype).reshape(array.shape)
-        stored[:] = array
-        self._block, self._stored = self._block[size:], self._stored + size
-        return stored
+                yield Edges(numbering.add(packed, tags).reshape(codes.shape), self._places(codes))
 
     def _places(self, codes: Array) -> Array:
         if codes.dtype == np.uint8:

@@ -69,3 +69,6 @@ class Nodes:
 
     def root_values(self, prefixes: Sequence[Bits]) -> list[Fraction]:
         return self._engine.values(self._engine.starts(prefixes))
+
+    def strategy(self, prefix: Bits) -> list[list[Fraction]]:
+        return self._engine.strategy(self.root(prefix).position)

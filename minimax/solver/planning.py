@@ -49,9 +49,11 @@ class Plan:
         tree = self._forecast("tree", self.n)
         if method == "states" or not self.limits.allow(tree):
             return chosen, solve(chosen, Budget(label, self.limits, timed=True))
-        children = _TRIAL_SHARE * 1e9 * tree.seconds / self.game.tree_size(self.n).leaf_ns / 40
+        size = self.game.tree_size(self.n)
+        trial_ns = 1e9 * (_TRIAL_SHARE * tree.seconds + 0.01)
+        children = trial_ns / size.leaf_ns / size.leaves_per_step
         try:
-            return chosen, solve(chosen, Budget(label, self.limits, True, max(children, 1e5)))
+            return chosen, solve(chosen, Budget(label, self.limits, True, children))
         except LimitError:
             pass  # Leave the handler first, so that the failed attempt's memory is freed.
         return "tree", solve("tree", Budget(label, self.limits))
@@ -117,7 +119,7 @@ class Plan:
         before = self.game.states_size(max(n - 1, 0)) or size
         largest_layer = max(size.states - before.states, size.states / (n + 1), prefixes)
         limbs = 2 + n / BITS / 2
-        child_ns = 8 + size.width / 2 + size.extra_ns + limbs / 3
+        child_ns = 14 + size.width + size.extra_ns + limbs / 2
         ns = n * _LAYER_NS + size.states * 2 * size.shows * child_ns
         state_bytes = 40 + 4 * size.width + 10 * size.shows + 16 * limbs
         return ns, size.setup_bytes + 600 * n + largest_layer * state_bytes

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from minimax.classes.base import ExpertClass, History
@@ -22,7 +23,7 @@ Given = str | Iterable[Any]
 """A history or a prefix, as text or as a sequence."""
 
 _RECENT_PLACES = 128
-_PLACE_BYTES = 250
+_LISTED_BYTES = 100
 
 
 class Move(NamedTuple):
@@ -129,23 +130,34 @@ class Solution:
 
     def strategy(self, prefix: Given | None = None) -> dict[History, Fraction]:
         """The prediction at every history, for small n. The keys start with the prefix."""
-        return dict(self.predictions(prefix, bytes_each=450))
+        return dict(self.predictions(prefix, bytes_each=200 + 8 * self.n))
 
     def predictions(
-        self, prefix: Given | None = None, bytes_each: int = _PLACE_BYTES
+        self, prefix: Given | None = None, bytes_each: int = _LISTED_BYTES
     ) -> Iterator[tuple[History, Fraction]]:
         """The items of `strategy`, by prefix and then shortest first."""
-        return (
-            (place.history + self._moves[2 * show][:-1], place.node.prediction(show))
-            for place in self.places(prefix, self.n - 1, bytes_each)
-            for show in range(self.game.show_count)
+        prefixes = list(self.prefix_values) if prefix is None else [self.root(prefix).history]
+        require_listable(self.game, self.n, len(prefixes), self.limits, bytes_each)
+
+        def histories(head: History, done: int) -> Iterator[History]:
+            shown = [move[:-1] for move in self._moves[::2]]
+            return (past + item for past in self.game.continuations(head, done) for item in shown)
+
+        return chain.from_iterable(
+            zip(histories(head, done), predictions, strict=True)
+            for head in prefixes
+            for done, predictions in enumerate(self._nodes.strategy(head))
         )
 
     def graph(self, prefix: Given | None = None) -> "networkx.DiGraph[History]":
         """The game tree after one prefix, for small n. docs/api.md lists its attributes."""
         from minimax.solver.graphs import game_graph  # networkx is slow to import.
 
-        return game_graph(self.game, self.places(self.root(prefix).history, self.n, 3000))
+        require_listable(self.game, self.n, 1, self.limits, bytes_each=4000)
+        places = [self.root(prefix)]
+        for place in places:
+            places += [self._after(place, move) for move in self._moves if place.node.remaining]
+        return game_graph(self.game, places)
 
     def root(self, prefix: Given | None = None) -> Place:
         """Where a walk over the nodes starts."""
@@ -153,19 +165,6 @@ class Solution:
         if bits not in self.prefix_values:
             raise InputError(f"this solution fixes the prefix {bits_text(self.prefix)}")
         return Place(bits, self._nodes.root(bits), Fraction(0))
-
-    def places(self, prefix: Given | None, rounds: int, bytes_each: int) -> Iterator[Place]:
-        """Every history of up to `rounds` rounds: after every prefix, unless one is given."""
-        prefixes = list(self.prefix_values) if prefix is None else [prefix]
-
-        def walk(level: list[Place]) -> Iterator[Place]:
-            for done in range(rounds + 1):
-                yield from level
-                if done < rounds:
-                    level = [self._after(place, move) for place in level for move in self._moves]
-
-        require_listable(self.game, self.n, len(prefixes), self.limits, bytes_each)
-        return (place for root in list(map(self.root, prefixes)) for place in walk([root]))
 
     @cached_property
     def _nodes(self) -> Nodes:
@@ -226,12 +225,12 @@ class Solution:
 
 
 def require_listable(
-    game: ExpertClass, n: int, prefixes: int, limits: Limits, bytes_each: int = _PLACE_BYTES
+    game: ExpertClass, n: int, prefixes: int, limits: Limits, bytes_each: int = _LISTED_BYTES
 ) -> None:
     """Refuse to list every history where there are too many."""
 
     def forecast(m: int) -> Forecast:
         count = power(prefixes, 1) * power(2 * game.show_count, m)
-        return Forecast(count * 2e-5, count * (bytes_each + 8 * m))
+        return Forecast(count * 2e-5, count * bytes_each)
 
     limits.require(f"listing every history of {game}", n, forecast)

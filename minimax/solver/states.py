@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 from typing import cast
 
 import numpy as np
@@ -19,7 +20,7 @@ from minimax.solver.expansion import Expander
 from minimax.solver.jobs import Crew
 from minimax.solver.layers import Layers
 from minimax.solver.numbering import Packing
-from minimax.solver.rule import Rule
+from minimax.solver.rule import Rule, prediction
 from minimax.solver.sweep import Sweep
 
 
@@ -67,6 +68,21 @@ class StatesEngine:
         (self._latest if self._first else self._first).append(sweep)
         return sweep.start_values[remaining]
 
+    def strategy(self, start: Position) -> list[list[Fraction]]:
+        rounds: list[list[Fraction]] = []
+        positions, by_history = [start], np.zeros(1, np.int64)
+        for _round in range(start[0]):
+            steps = list(map(self.step, positions))
+            numbers: dict[Position, int] = {}
+            children = [numbers.setdefault(p, len(numbers)) for after, _ in steps for p in after]
+            values, costs = self.values(list(numbers)), chain(*(costs for _, costs in steps))
+            worths = [values[child] - cost for child, cost in zip(children, costs, strict=True)]
+            predictions = np.array(list(map(prediction, worths[0::2], worths[1::2])), object)
+            rounds.append(predictions.reshape(len(positions), -1)[by_history].ravel().tolist())
+            by_history = np.reshape(children, (len(positions), -1))[by_history].ravel()
+            positions = list(numbers)
+        return rounds
+
     def _lookup(self, remaining: int, rows: Array) -> list[Fraction] | None:
         for sweep in (*reversed(self._latest), *self._first):
             if found := sweep.lookup(remaining, rows):
@@ -104,7 +120,7 @@ def _static_values(
     values = {0: [Fraction(0)]}
     paths = np.ones(1, np.int64)
     with Crew() as crew:
-        expander = Expander(machine, 1, Packing.of(start), crew, budget.memory)
+        expander = Expander(machine, 1, Packing.of(start), crew)
         layers = Layers(expander, start, n, budget)
         for remaining, rows in layers.descend():
             if not (t := n - remaining):

@@ -47,7 +47,7 @@ class Sweep:
         self._kept: dict[int, tuple[Array, Array]] = {}
         self._index: dict[int, Numbering] = {}
         with Crew() as crew, progress_bar(2 * top, budget.work) as bar:
-            expander = Expander(machine, shows, Packing.of(starts), crew, budget.memory)
+            expander = Expander(machine, shows, Packing.of(starts), crew)
             for_queries = known is not None
             layers = Layers(
                 expander, starts, top, budget, every_horizon=every_horizon, for_queries=for_queries

@@ -9,6 +9,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from fractions import Fraction
 from functools import lru_cache, partial
+from itertools import chain
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -19,7 +20,7 @@ from minimax.formats.bits import Bits
 from minimax.progress import progress_bar
 from minimax.solver.engine import Position
 from minimax.solver.jobs import Crew, run_jobs
-from minimax.solver.rule import Rule
+from minimax.solver.rule import Rule, prediction
 
 _TILE = 4096
 _KEPT_NODES = 1 << 14
@@ -47,6 +48,12 @@ class _Level(NamedTuple):
 
     def value(self, index: int) -> Fraction:
         return Fraction(int(self.numerators[index]), self.one) - self.offset
+
+    def predictions(self) -> list[Fraction]:
+        """The prediction above each pair of nodes. Only their difference matters."""
+        differences = (self.numerators[1::2] - self.numerators[0::2]).tolist()
+        known = {d: prediction(Fraction(0), Fraction(d, self.one)) for d in set(differences)}
+        return list(map(known.__getitem__, differences))
 
 
 class _Folder(NamedTuple):
@@ -133,6 +140,19 @@ class TreeEngine:
             self._solve(missing, remaining)
             self._executor = None  # Later queries may outlive it.
         return [self._kept[head] for head in heads]
+
+    def strategy(self, start: Position) -> list[list[Fraction]]:
+        remaining, head = start
+        if remaining <= self._folder.block_depth:
+            *levels, _root = self._folder.levels(cast(History, head), remaining, stride=1)
+            return [level.predictions() for level in reversed(levels)]
+        children, _ = self.step(start)
+        values = self.values(children)
+        below = zip(*map(self.strategy, children), strict=True)
+        return [
+            list(map(prediction, values[0::2], values[1::2])),
+            *(list(chain(*r)) for r in below),
+        ]
 
     def _solve(self, heads: list[History], remaining: int) -> None:
         """Find and keep the values of `heads`, and of the top of the tree below them."""

@@ -81,6 +81,12 @@ def test_queries_between_checkpoints(name, monkeypatch):
     assert list(map(solution.predictor, histories[::-1])) == expected[::-1]
 
 
+def test_a_strategy_over_several_blocks():
+    lags = minimax.FiniteClass([lambda h: h[-1], lambda h: h[-2]], prefix_length=2)
+    by_states = minimax.solve("linear:2", 14, prefix="01", method="states")
+    assert minimax.solve(lags, 14, prefix="01").strategy() == by_states.strategy()
+
+
 def test_tree_queries_above_a_block():
     by_tree, by_states = (minimax.solve("markov:1", 26, method=m) for m in ("tree", "states"))
     sequence = by_states.worst_sequence()
