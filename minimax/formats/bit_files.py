@@ -35,7 +35,7 @@ def _is_data(text: str) -> bool:
 def _is_header(table: Table, row: int) -> bool:
     """Column numbers, as pandas writes them."""
     texts = table.rows[row]
-    return texts == ("", "0") or (len(texts) > 2 and counts_up(texts))
+    return (row == 0 and texts == ("", "0")) or (len(texts) > 2 and counts_up(texts))
 
 
 def _column_of_bits(layout: Layout) -> int | None:

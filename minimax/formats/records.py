@@ -11,7 +11,8 @@ from minimax.formats.headings import Roles, label
 
 
 def is_json(text: str) -> bool:
-    return re.match(r'\s*+(?:\[\s*+[\[\]{]|\{\s*+")', text) is not None
+    """Also after a comment or a code fence, so that the error speaks of JSON."""
+    return re.match(r'\s*+(?:(?://|```).*+\s*+)*+(?:\[\s*+[\[\]{]|\{\s*+")', text) is not None
 
 
 def read_records(text: str, path: str, roles: Roles) -> Iterator[tuple[str, dict[str, str]]]:

@@ -1,12 +1,9 @@
 """Writing a proof of V_n that `checker` can confirm without the solver."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
-from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from minimax.classes.advice import Experts
 from minimax.classes.base import ExpertClass
@@ -17,21 +14,28 @@ from minimax.classes.sizes import power
 from minimax.classes.static import Static
 from minimax.classes.supervised import Supervised
 from minimax.classes.transforms import Shrunk
-from minimax.errors import InputError, LimitError, UnsupportedError
+from minimax.errors import InputError, LimitError
 from minimax.exact import number_text
 from minimax.formats.bits import Bits, bits_text
 from minimax.formats.table import FilePath
 from minimax.formats.writing import write_whole
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.progress import progress_bar
-from minimax.solver.nodes import Node
-from minimax.solver.planning import Method
-from minimax.solver.rule import chance_of_one
+from minimax.solver.rule import Rule, chance_of_one, prediction
 from minimax.solver.solution import Given, Solution
 from minimax.solver.solving import solve
 from minimax.solver.tree import block_depth
 from minimax.verification import checker
 from minimax.verification.checker import CertificateCheck
+
+
+class _Round(NamedTuple):
+    """One entry for each history and each thing shown after it."""
+
+    predictions: list[str]
+    chances: list[str]
+    ranks: list[int]
+    """Ordered as the values are."""
 
 
 def certify(
@@ -40,7 +44,6 @@ def certify(
     path: FilePath,
     *,
     prefix: Given | None = None,
-    method: Method = "auto",
     limits: Limits = DEFAULT_LIMITS,
 ) -> CertificateCheck:
     """Write a certificate of V_n to `path`, once the checker has confirmed it."""
@@ -49,20 +52,10 @@ def certify(
 
     def forecast(m: int) -> Forecast:
         sequences = prefixes * power(2 * found.show_count, m)
-        return Forecast(sequences * 1e-4, sequences * 400)
+        return Forecast(sequences * 3e-5, sequences * 400)
 
     limits.require(f"a certificate of {found}", n, forecast)
-    solution = _solve(found, n, prefix, method, limits)
-    data = {
-        "format": checker.FORMAT,
-        "version": checker.VERSION,
-        "n": solution.n,
-        "prefix": bits_text(solution.prefix) if solution.prefix_rule == "fixed" else None,
-        "value": number_text(solution.value),
-        "game": _definition(found, solution.n) or _listing(solution),
-        "strategy": _strategy(solution),
-        "adversary": _adversary(solution),
-    }
+    data = _certificate(solve(found, n, prefix=prefix, limits=limits))
     try:
         result = checker.confirm(data)
     except checker.Rejected as problem:
@@ -82,14 +75,35 @@ def check_certificate(path: FilePath) -> CertificateCheck:
         raise InputError(f"cannot check {path}: {problem}") from None
 
 
-def _solve(
-    game: ExpertClass, n: int, prefix: Given | None, method: Method, limits: Limits
-) -> Solution:
-    """Merged histories are looked up once, which outweighs a faster solve by another method."""
-    if method == "auto":
-        with suppress(LimitError, UnsupportedError):
-            return solve(game, n, prefix=prefix, method="states", limits=limits)
-    return solve(game, n, prefix=prefix, method=method, limits=limits)
+def _certificate(solution: Solution) -> dict[str, Any]:
+    game, n = solution.game, solution.n
+    definition = _definition(game, n)
+    strategy, listed, adversary = {}, {}, {}
+    with progress_bar(len(solution.prefix_values) * n, "certifying") as bar:
+        for prefix in solution.prefix_values:
+            key, rounds = bits_text(prefix), list[_Round]()
+            losses, leaves = _best_losses(game, prefix, n)
+            if definition is None:
+                texts = list(map(number_text, losses))
+                listed[key] = [texts[leaf] for leaf in leaves]
+            for played in _rounds([-loss for loss in losses], leaves, game.show_count):
+                rounds.insert(0, played)
+                bar.update()
+            strategy[key] = [played.predictions for played in rounds]
+            if prefix == solution.prefix:
+                adversary = {"prefix": key} | _adversary(rounds, game.show_count)
+    listing = {"kind": "listed", "name": str(game), "shrink": "0", "shows": game.show_count}
+    return {
+        "format": checker.FORMAT,
+        "version": checker.VERSION,
+        "n": n,
+        "prefix": bits_text(solution.prefix) if solution.prefix_rule == "fixed" else None,
+        "value": number_text(solution.value),
+        "game": definition
+        or listing | {"prefix_length": game.prefix_length, "best_losses": listed},
+        "strategy": strategy,
+        "adversary": adversary,
+    }
 
 
 def _definition(game: ExpertClass, n: int) -> dict[str, Any] | None:
@@ -113,69 +127,43 @@ def _definition(game: ExpertClass, n: int) -> dict[str, Any] | None:
     return details | {"shrink": number_text(delta)}
 
 
-def _listing(solution: Solution) -> dict[str, Any]:
-    game = solution.game
-    return {
-        "kind": "listed",
-        "name": str(game),
-        "shrink": "0",
-        "prefix_length": game.prefix_length,
-        "shows": game.show_count,
-        "best_losses": {
-            bits_text(prefix): list(_best_losses(game, prefix, solution.n))
-            for prefix in solution.prefix_values
-        },
-    }
-
-
-def _best_losses(game: ExpertClass, prefix: Bits, n: int) -> Iterator[str]:
-    depth = block_depth(game, n)
+def _best_losses(game: ExpertClass, prefix: Bits, n: int) -> tuple[list[Fraction], list[int]]:
+    """The distinct best losses, and for each sequence the index of its own."""
+    depth, indices, leaves = block_depth(game, n), dict[Fraction, int](), list[int]()
     for head in game.continuations(prefix, n - depth):
         counts, unit, offset = game.best_losses(head, depth)
-        listed = counts.tolist()
-        texts = {count: number_text(offset + unit * count) for count in set(listed)}
-        yield from map(texts.__getitem__, listed)
+        block = counts.tolist()
+        index = {c: indices.setdefault(offset + unit * c, len(indices)) for c in set(block)}
+        leaves += map(index.__getitem__, block)
+    return list(indices), leaves
 
 
-def _strategy(solution: Solution) -> dict[str, list[list[str]]]:
-    shows = solution.game.show_count
-    total = len(solution.prefix_values) * sum((2 * shows) ** t for t in range(solution.n))
-    with progress_bar(total, "certifying") as bar:
+def _rounds(values: list[Fraction], nodes: list[int], shows: int) -> Iterator[_Round]:
+    """Optimal play, last round first. Node i is worth ``values[nodes[i]]``.
 
-        def rounds(prefix: Bits) -> Iterator[list[str]]:
-            level = [solution.root(prefix).node]
-            for t in range(solution.n):
-                level = _children(product(level, range(shows))) if t else level
-                texts = cache(lambda node, show: number_text(node.prediction(show)))
-                row = []
-                for node in level:
-                    row += [texts(node, show) for show in range(shows)]
-                    bar.update()
-                yield row
-
-        return {bits_text(prefix): list(rounds(prefix)) for prefix in solution.prefix_values}
-
-
-def _adversary(solution: Solution) -> dict[str, Any]:
-    shows = solution.game.show_count
-
-    def move(node: Node) -> tuple[int, str]:
-        show = 0
-        if shows > 1:
-            show = max(range(shows), key=lambda s: solution.rule.fold(*node.worths(s)))
-        return show, number_text(chance_of_one(*node.worths(show)))
-
-    level = [solution.root().node]
-    shown: list[list[int]] = []
-    chances: list[list[str]] = []
-    for t in range(solution.n):
-        level = _children(zip(level, shown[-1], strict=True)) if t else level
-        moves = list(map(cache(move), level))
-        shown.append([show for show, _ in moves])
-        chances.append([chance for _, chance in moves])
-    adversary = {"prefix": bits_text(solution.prefix), "chances": chances}
-    return adversary | {"shows": shown} if shows > 1 else adversary
+    Asking a `Solution` about every history is far slower: here the rule sees each distinct pair of
+    children once.
+    """
+    while len(nodes) > 1:
+        pairs = list(zip(nodes[::2], nodes[1::2], strict=True))
+        worths = {pair: (values[pair[0]], values[pair[1]]) for pair in set(pairs)}
+        predictions = {pair: number_text(prediction(*ab)) for pair, ab in worths.items()}
+        folded = {pair: Rule.CLIPPED.fold(*ab) for pair, ab in worths.items()}
+        values = sorted(set(folded.values()))
+        rank_of = {value: rank for rank, value in enumerate(values)}
+        ranks = list(map({pair: rank_of[v] for pair, v in folded.items()}.__getitem__, pairs))
+        chances = {pair: number_text(chance_of_one(*ab)) for pair, ab in worths.items()}
+        yield _Round([predictions[p] for p in pairs], [chances[p] for p in pairs], ranks)
+        nodes = [max(ranks[at : at + shows]) for at in range(0, len(ranks), shows)]
 
 
-def _children(moves: Iterable[tuple[Node, int]]) -> list[Node]:
-    return [node.child(bit, show)[0] for node, show in moves for bit in (0, 1)]
+def _adversary(rounds: list[_Round], shows: int) -> dict[str, Any]:
+    """The histories that the adversary can reach by showing what is worth most."""
+    histories, shown, chances = [0], [], []
+    for played in rounds:
+        choices = (range(h * shows, (h + 1) * shows) for h in histories)
+        picks = [max(choice, key=played.ranks.__getitem__) for choice in choices]
+        shown.append([pick % shows for pick in picks])
+        chances.append([played.chances[pick] for pick in picks])
+        histories = [2 * pick + bit for pick in picks for bit in (0, 1)]
+    return {"chances": chances, "shows": shown} if shows > 1 else {"chances": chances}

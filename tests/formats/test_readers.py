@@ -34,7 +34,17 @@ def test_matrices(text, saved):
 @pytest.mark.parametrize(
     "text",
     [
-        *("0011", "b0011", "'0011", "--++", "0 0 1 1", "[0, 0, 1, 1]", "(0, 0, 1, 1)", "001\n1"),
+        *(
+            "0011",
+            "b0011",
+            "'0011",
+            "--++",
+            "0 0 1 1",
+            "[0, 0, 1, 1]",
+            "(0, 0, 1, 1)",
+            "001\n1",
+            "t,y\n,0\n2,0\n3,1\n4,1",
+        ),
         *(
             "-1\n-1\n+1\n1",
             "y\nFALSE\nFALSE\nTRUE\nTRUE",
@@ -104,6 +114,7 @@ def test_value_tables(text, game, saved):
         (read_bits, "0\n1\n-1", "row 3, column 1: .* do not go together"),
         (read_bits, "01O1\n0101", "row 1, column 1: 'O' at position 3"),
         (read_bits, "t,y\n3,0\n2,1\n1,1", "row 3, column 1: '2' is out of order"),
+        (read_value_table, '// ours\n[{"n": 1}]', "row 1, column 1: not valid JSON"),
         (read_bits, "a,b\n0,1\n1,1", "which column"),
         (read_phi_table, "sequence,phi\n0,1\n1,1\n10,1\n11,1", "row 2, .* leading zeros"),
         (read_phi_table, "b00,1\nb01,1\nb11,1", "no row for the sequence b10"),

@@ -18,9 +18,8 @@ def test_every_game_is_certified_at_its_plain_value(tmp_path_factory, case):
     assert written.value == oracle.plain_value(game, n)
 
 
-@pytest.mark.parametrize("method", ["tree", "states"])
-def test_past_the_first_clipped_node(method, tmp_path):
-    result = certify("markov:1", 10, tmp_path / "c.json", method=method)
+def test_past_the_first_clipped_node(tmp_path):
+    result = certify("markov:1", 10, tmp_path / "c.json")
     assert result.claim == "V_10 = 1799/1024 for markov:1, after the worst prefix"
     assert result.trusted is None
 
@@ -49,11 +48,11 @@ def test_side_information_with_listed_losses(tmp_path):
 
 def test_a_solution_that_the_checker_rejects_is_not_written(tmp_path):
     class Inconsistent(minimax.Markov):
-        def machine(self, n):
-            return minimax.Linear(1).machine(n)
+        def closed_form(self, n):
+            return super().closed_form(n) + 1
 
     with pytest.raises(minimax.InputError, match="cannot be certified"):
-        certify(Inconsistent(1), 4, tmp_path / "c.json")
+        certify(Inconsistent(0), 4, tmp_path / "c.json")
     assert not list(tmp_path.iterdir())
 
 

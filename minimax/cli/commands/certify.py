@@ -10,28 +10,20 @@ from minimax.limits import Limits
 
 if TYPE_CHECKING:
     from minimax.classes.names import Game
-    from minimax.solver.planning import Method
 
 
 @click.command("certify")
 @options.n_option
 @click.option("-o", "--output", required=True, metavar="FILE", help="Where to write it.")
 @options.prefix_option
-@options.method_option
 @options.game_argument
 @options.json_option
 @options.limits_options
 def command(
-    game: "Game",
-    n: int,
-    output: str,
-    prefix: str | None,
-    method: "Method",
-    as_json: bool,
-    limits: Limits,
+    game: "Game", n: int, output: str, prefix: str | None, as_json: bool, limits: Limits
 ) -> int:
     """Write a proof of V_n that can be checked without the solver."""
     from minimax.verification.certificates import certify
 
-    result = certify(game, n, output, prefix=prefix, method=method, limits=limits)
+    result = certify(game, n, output, prefix=prefix, limits=limits)
     return print_check(result, as_json)
