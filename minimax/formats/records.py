@@ -46,6 +46,6 @@ def _record(item: Any, place: str, role_of: dict[str, str]) -> dict[str, str]:
         if role in record:
             raise InputError(f"{place}: several keys could be the {role}; rename all but one")
         if not isinstance(value, str):
-            raise InputError(f"{place}: {reprlib.repr(value)} cannot be the {role}")
+            raise InputError(f"{place}: the {role} must be a number or a string")
         record[role] = value
     return record

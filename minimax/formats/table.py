@@ -106,21 +106,21 @@ class Cell(NamedTuple):
 
 def read_text(path: FilePath) -> str:
     """A UTF-8 file without its byte-order mark, every line end made ``\\n``."""
-    if "\0" in str(path):
-        raise InputError(f"cannot read {path!r}: it is not a file name")
     try:
         with open(path, "rb") as file:
             # A pipe has no size, so the read is capped as well.
             too_big = os.fstat(file.fileno()).st_size > MAX_BYTES
             data = b"" if too_big else file.read(MAX_BYTES + 1)
-        if too_big or len(data) > MAX_BYTES:
-            raise InputError(f"{path}: the file is over the limit of {MAX_BYTES >> 20} MiB")
         text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except OSError as problem:
         raise InputError(f"cannot read {path}: {problem.strerror or problem}") from None
     except UnicodeDecodeError as problem:
         line = problem.object.count(b"\n", 0, problem.start) + 1
         raise InputError(f"{path}, row {line}: not UTF-8 text; save it as CSV UTF-8") from None
+    except ValueError:
+        raise InputError(f"cannot read {path!a}: not a file name on this system") from None
+    if too_big or len(data) > MAX_BYTES:
+        raise InputError(f"{path}: the file is over the limit of {MAX_BYTES >> 20} MiB")
     if "\0" in text:
         raise InputError(f"{path}: not UTF-8 text; save it as CSV UTF-8")
     return text
