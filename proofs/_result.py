@@ -1,0 +1,129 @@
+"""The verdict on a claim."""
+
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from flint import ctx
+
+from minimax.exact import fraction_text, number_text
+from minimax.formats.escaping import terminal_text
+from minimax.intervals import Interval, ball
+
+Status = Literal["proved", "checked", "evidence", "refuted", "undecided"]
+
+_SHOWN_DIGITS = 10
+
+
+class Constant(NamedTuple):
+    """A number that a check certified, beside the source's own if it has one."""
+
+    name: str
+    value: Fraction | Interval
+    printed: str | None
+
+    def __str__(self) -> str:
+        beside = f" (printed: {self.printed})" if self.printed else ""
+        return f"{self.name} = {value_text(self.value, longest=12)}{beside}"
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """What was established. It is true only if the status is "proved" or "checked"."""
+
+    id: str
+    status: Status
+    scope: str
+    """What the status covers: the steps the machine did, the cases it ran, and what it left."""
+    statement: str
+    source: str
+    expected: bool
+    """An erratum is expected to be refuted, and any other claim to stand."""
+    parameters: Mapping[str, Any]
+    changed: tuple[str, ...]
+    """The parameters that differ from the claim's own, so that the verdict is on a variant."""
+    counterexample: Mapping[str, Any] | None
+    constants: tuple[Constant, ...]
+    correction: "Result | None" = None
+    """For an erratum, the verdict on the corrected statement."""
+
+    def __bool__(self) -> bool:
+        return self.status in ("proved", "checked")
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain data. A rational is ``"p/q"``, and an interval has a `lower` and an `upper`."""
+        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+
+    def details(self) -> list[tuple[str, str]]:
+        """What there is to say beyond the status and the statement, by label."""
+        lines = [("with", case_text({name: self.parameters[name] for name in self.changed}))]
+        lines += [("scope", self.scope), ("counterexample", case_text(self.counterexample or {}))]
+        lines += [("certified", str(constant)) for constant in self.constants]
+        if self.correction is not None:
+            lines.append(("corrected", f"{self.correction.id}, which is {self.correction.status}"))
+        return [(label, text) for label, text in lines if text]
+
+    def __str__(self) -> str:
+        note = ", as expected" if self.status == "refuted" and self.expected else ""
+        details = [("statement", self.statement)] * bool(self.statement) + self.details()
+        lines = (
+            textwrap.fill(
+                terminal_text(text),
+                100,
+                initial_indent=f"  {label:<16}",
+                subsequent_indent=" " * 18,
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+            for label, text in details
+        )
+        return "\n".join([f"{terminal_text(self.id)}: {self.status}{note}", *lines])
+
+    def __repr__(self) -> str:
+        where = f" at {case_text(self.counterexample)}" if self.counterexample else ""
+        return f"<Result {self.id}: {self.status}{where}>"
+
+
+def case_text(case: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {value_text(value)}" for name, value in case.items())
+
+
+def value_text(value: Any, longest: int = 48) -> str:
+    """For people: a fraction of up to `longest` bits, or a decimal that ends in ``...`` and is
+    right to within a unit in its last place."""
+    if isinstance(value, list | tuple):
+        return f"({', '.join(map(value_text, value))})"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Fraction):
+        if max(part.bit_length() for part in value.as_integer_ratio()) <= longest:
+            return number_text(value)
+    elif not isinstance(value, Interval):
+        return str(value)
+    with ctx.workprec(64):
+        enclosure = ball(value)
+        if enclosure.rel_accuracy_bits() < 12:
+            return str(enclosure.str(_SHOWN_DIGITS))
+        digits, e, exponent = enclosure.str(_SHOWN_DIGITS, radius=False).partition("e")
+    return f"{digits}...{e}{exponent}"
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case None | bool() | int() | str():
+            return value
+        case Fraction():
+            return fraction_text(value)
+        case Result():
+            return value.to_json()
+        case Constant():
+            return _plain(value._asdict())
+        case Interval():
+            return _plain(vars(value))
+        case Mapping():
+            return {key: _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return list(map(_plain, value))
+    return str(value)

@@ -1,0 +1,102 @@
+"""The small classes and enumerations that the scripts share."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from random import Random
+from typing import Any
+
+import minimax
+from minimax.proofs import Real, real
+
+History = tuple[int, ...]
+Expert = Callable[[History], Fraction]
+
+HALF = Fraction(1, 2)
+
+
+def sequences(n: int, alphabet: Sequence[int] = (0, 1)) -> Iterator[History]:
+    return product(alphabet, repeat=n)
+
+
+def histories(n: int, alphabet: Sequence[int] = (0, 1)) -> Iterator[History]:
+    """Every history at which one of n predictions is due, shortest first."""
+    return (history for t in range(n) for history in sequences(t, alphabet))
+
+
+def text(bits: Iterable[int]) -> str:
+    return "b" + "".join(map(str, bits))
+
+
+def mean(values: Iterable[Fraction | int]) -> Fraction:
+    listed = list(values)
+    return Fraction(sum(listed), len(listed))
+
+
+def upper_tails(law: Iterable[tuple[Fraction, Fraction]]) -> Iterator[tuple[Fraction, Fraction]]:
+    """Given (value, probability) pairs, each positive value u with Pr(value >= u)."""
+    merged = defaultdict[Fraction, Fraction](Fraction)
+    for value, probability in law:
+        merged[value] += probability
+    tail = Fraction(0)
+    for u in sorted((value for value in merged if value > 0), reverse=True):
+        tail += merged[u]
+        yield u, tail
+
+
+def loss(predict: Callable[[History], Any], y: History, prefix_length: int = 0) -> Fraction:
+    """L_f(y), where y starts with the prefix."""
+    return sum((abs(predict(y[:t]) - y[t]) for t in range(prefix_length, len(y))), Fraction(0))
+
+
+def draws(samples: int, seed: int, n: int) -> Iterator[tuple[str, Random]]:
+    """A name and a generator for each sample. A sample does not depend on the range run."""
+    names = (f"sample {i} of seed {seed}" for i in range(samples))
+    return ((name, Random(f"{name} at {n}")) for name in names)
+
+
+def random_static(n: int, samples: int, seed: int) -> Iterator[minimax.Static]:
+    """Classes of 2 to 5 static experts that predict sixths."""
+    for name, random in draws(samples, seed, n):
+        count = random.randint(2, 5)
+        rows = [[Fraction(random.randint(0, 6), 6) for _ in range(n)] for _ in range(count)]
+        yield minimax.Static(rows, name=f"static {name}")
+
+
+def random_finite(n: int, samples: int, seed: int) -> Iterator[minimax.FiniteClass]:
+    """Classes of 2 to 5 experts that predict any quarter at any history."""
+    for name, random in draws(samples, seed, n):
+        tables = [
+            {history: Fraction(random.randint(0, 4), 4) for history in histories(n)}
+            for _ in range(random.randint(2, 5))
+        ]
+        yield minimax.FiniteClass([table.__getitem__ for table in tables], name=name)
+
+
+def named(games: Iterable[str], n: int) -> list[minimax.ExpertClass]:
+    return [minimax.resolve(game, n) for game in games]
+
+
+def regrets(predictor: Any, prefix: History = ()) -> Iterator[tuple[History, Real]]:
+    """The regret of a fresh predictor on each sequence, from its enclosed predictions."""
+
+    def walk(player: Any, y: History, lost: Real) -> Iterator[tuple[History, Real]]:
+        if len(y) == predictor.n:
+            yield y, lost - predictor.game.best_loss(prefix + y)
+            return
+        prediction = Real.computed(cache(lambda bits: player.predict_interval(bits=bits)))
+        for bit in (0, 1):
+            after = copy.deepcopy(player)
+            after.update(bit)
+            yield from walk(after, (*y, bit), lost + (1 - prediction if bit else prediction))
+
+    return walk(predictor, (), real(0))
+
+
+def holds_constant(game: minimax.ExpertClass, n: int, value: int) -> bool:
+    """Whether some listed expert predicts `value` at every history."""
+    everywhere = [prefix + history for prefix in game.prefixes() for history in histories(n)]
+    return any(all(f(history) == value for history in everywhere) for f in game.experts(n))

@@ -1,0 +1,123 @@
+"""Cesa-Bianchi and Lugosi, Section 5: lower bounds for any class."""
+
+from fractions import Fraction
+
+import sympy
+
+import minimax
+from minimax import theory
+from minimax.proofs import B, Check, V, claim, real, run_script
+from minimax.proofs._samples import (
+    HALF,
+    histories,
+    holds_constant,
+    loss,
+    mean,
+    named,
+    random_finite,
+    sequences,
+    text,
+)
+
+GAMES = ("markov:1", "markov:2", "linear:2", "linear:3")
+
+
+@claim("cl-thm10", "Theorem 10", "proved", work=lambda n: 2**n)
+def rademacher_lower_bound(
+    check: Check,
+    c: Fraction = Fraction(1),
+    games: tuple[str, ...] = GAMES,
+    max_n: int = 8,
+    samples: int = 2,
+    seed: int = 0,
+) -> None:
+    """For any class, after any prefix, V_n >= c B_n, with c = 1. V_n = B_n if and only if
+    |a - b| <= 1 at every node."""
+    a, b, a0, b0, root = sympy.symbols("a b a0 b0 B", real=True)
+    rule, unclipped = sympy.Max(a, b, (1 + a + b) / 2), (1 + a0 + b0) / 2
+    above = [a >= a0, b >= b0]
+    check.symbolic(
+        "children at or above their bounds put their parent there", rule >= unclipped, given=above
+    )
+    check.symbolic(
+        "a child strictly above puts it strictly above", rule > unclipped, given=[*above, a > a0]
+    )
+    check.symbolic(
+        "so does a clipped node, on either side", rule > unclipped, given=[*above, abs(a - b) > 1]
+    )
+    check.symbolic(
+        "any other node keeps equality",
+        sympy.Eq(rule, (1 + a + b) / 2),
+        given=[abs(a - b) <= 1],
+    )
+    check.symbolic("B_n >= c B_n", root >= c * root, given=[root >= 0])
+    check.by_hand("the induction on the rounds left")
+    check.over(f"every prefix of {', '.join(games)} and {samples} random classes, for n <= {max_n}")
+    for n in range(1, max_n + 1):
+        for game in [*named(games, n), *random_finite(n, samples, seed)]:
+            solution = minimax.solve(game, n)
+            for prefix, bound in theory.rademacher_prefix_values(game, [n])[n].items():
+                value = solution.prefix_values[prefix]
+                case = {"game": game, "n": n, "prefix": text(prefix)}
+                check.instance(real(value) >= c * bound, case, vacuous=c * bound <= 0)
+                clipped = any(
+                    abs(solution.value_at((*h, 0), prefix) - solution.value_at((*h, 1), prefix)) > 1
+                    for h in histories(n)
+                )
+                check.instance(clipped == (value > bound), case)
+
+
+@claim("cl-thm10-printed", "Theorem 10", "refuted", corrected="cl-thm10")
+def any_predictor_printed(check: Check, p: Fraction = Fraction(0), max_n: int = 4) -> None:
+    """The proof's first line: V_n is at least the worst regret of any predictor P."""
+    check.require(0 <= p <= 1, "p must lie in [0,1]")
+    check.over(f"the predictor that always says p, against constant, for n <= {max_n}")
+    game = minimax.Constant()
+    for n in range(1, max_n + 1):
+        worst = max(loss(lambda _: p, y) - game.best_loss(y) for y in sequences(n))
+        check.that(V(game, n) >= worst, n=n, p=p)
+
+
+@claim("cl-thm10-strict", "Section 5")
+def strict_cases(check: Check, game: str = "markov:1", n: int = 8) -> None:
+    """The formula of Theorem 3 can fail if the experts are not static. After some prefix,
+    V_n > B_n for M_1 at n = 8 and at no smaller n. Two experts are enough, at n = 2."""
+    check.require(n <= 64, "n must be at most 64")
+    check.over(f"{game} for every horizon up to {n}, and the two experts")
+    first = theory.first_strict_case(game, n, "prefix")
+    check.that(first is not None and first.n == n, game=game, first_strict_n=first and first.n)
+    if first is not None:
+        check.constant("V_n", first.value)
+        check.constant("B_n", first.bound)
+    pair = minimax.FiniteClass([lambda _: 0, lambda history: int(history == (0,))])
+    check.equal(V(pair, 2), HALF, n=2)
+    check.equal(B(pair, 2), HALF / 2, n=2)
+
+
+@claim("cl-thm11", "Theorem 11", "evidence", work=lambda n: 4**n)
+def through_restrictions(
+    check: Check,
+    gain: Fraction = Fraction(1),
+    games: tuple[str, ...] = ("markov:1", "markov:2"),
+    max_n: int = 5,
+) -> None:
+    """Let a class hold the constants 0 and 1 and satisfy (5.12) with c. Then
+    V_n >= (K/2c) E sup_r r sqrt(ln N_2(F|Y, r)), and a set G that is an r-packing with probability
+    1/2 gives V_n >= (K r/4c) sqrt(ln|G|). The core, free of K, is V_n >= (gain/c) E V_n(F|Y), with
+    gain = 1."""
+    check.not_checked("the last step, which is Theorem 5 with its unspecified K")
+    check.over(f"the core with the least c, for {', '.join(games)} and n <= {max_n}")
+    for n in range(1, max_n + 1):
+        for game in named(games, n):
+            if holds_constant(game, n, 0) and holds_constant(game, n, 1):
+                along = mean(
+                    minimax.solve(theory.restrict(game, y, prefix=prefix), n).value
+                    for prefix in game.prefixes()
+                    for y in sequences(n)
+                )
+                bound = gain * along / theory.decoupling_constant(game, n)
+                check.that(V(game, n) >= bound, game=game, n=n)
+
+
+if __name__ == "__main__":
+    run_script(__file__)

@@ -1,0 +1,132 @@
+"""Cesa-Bianchi and Lugosi, Section 3: the constant and the monotone experts."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import accumulate, combinations_with_replacement, pairwise, product
+
+import minimax
+from minimax.proofs import Check, claim, ln, pi, real, run_script, sqrt
+from minimax.proofs._samples import HALF, mean, sequences
+
+RADII = [Fraction(fifths, 5) for fifths in (2, 3, 4, 6, 10)]
+SQUARES = (1, 4, 9)
+
+
+@claim("cl-const", "Section 3", work=lambda n: n**2)
+def constant_experts(
+    check: Check, low: Fraction = Fraction(1, 8), high: Fraction = Fraction(1, 4), max_n: int = 200
+) -> None:
+    """The constants in [0,1] have V_n = E|Z_1 + ... + Z_n|/2 = n 2^-n C(n-1, floor((n-1)/2)), and
+    sqrt(low n) <= V_n <= sqrt(high n), with low = 1/8 and high = 1/4."""
+    check.constant("V_100", minimax.solve("constant", 100).value, "from 3 to 5")
+    check.over(f"the states engine against both formulas and both bounds, for n <= {max_n}")
+    for n, value in minimax.values("constant", max_n, method="states", limits=check.limits).items():
+        walk = Fraction(sum(abs(2 * ups - n) * math.comb(n, ups) for ups in range(n + 1)), 2**n)
+        check.equal(value, walk / 2, n=n)
+        check.equal(value, n * HALF**n * math.comb(n - 1, (n - 1) // 2), n=n)
+        check.at_most(sqrt(low * n), value, n=n)
+        check.at_most(value, sqrt(high * n), n=n)
+
+
+@claim("cl-const-limit", "Section 3", "evidence", work=lambda n: n**1.5)
+def constant_limit(check: Check, c: Fraction = Fraction(2), max_n: int = 4096) -> None:
+    """For the constants, V_n/sqrt(n) tends to 1/sqrt(c pi), with c = 2."""
+    limit = 1 / sqrt(c * pi)
+    check.constant("the limit", limit, "0.3989")
+    check.not_checked("the limit itself")
+    check.over(f"a gap of at most 1/(8n), at the powers of two up to {max_n}")
+    for n in (2**i for i in range(max_n.bit_length())):
+        gap = minimax.solve("constant", n).value / sqrt(n) - limit
+        check.needs(abs(gap) <= Fraction(1, 8 * n), n=n)
+
+
+def constants_cover(check: Check, n: int, r: Fraction) -> int:
+    """N_2 of the constants, which are a segment of length sqrt(n); n is a square."""
+    count = math.ceil(math.isqrt(n) / (2 * r))
+    centres = [Fraction(2 * j + 1, 2 * count) for j in range(count)]
+    check.needs(n * farthest_from(centres) ** 2 <= r**2, n=n, r=r)
+    # No ball holds two of `count` evenly spaced constants.
+    check.needs(count == 1 or Fraction(n, (count - 1) ** 2) > 4 * r**2, n=n, r=r)
+    return count
+
+
+def farthest_from(grid: list[Fraction]) -> Fraction:
+    """How far a point of [0,1] can be from a sorted grid."""
+    return max(grid[0], 1 - grid[-1], *((b - a) / 2 for a, b in pairwise(grid)))
+
+
+@claim("cl-const-cover-printed", "Section 3", "refuted", corrected="cl-const-cover")
+def constant_cover_printed(check: Check, c: Fraction = Fraction(1)) -> None:
+    """The constants have N_2(r) <= c sqrt(n)/r for every r > 0, with c = 1."""
+    check.over("n = 1, 4, 9 and five radii")
+    for n, r in product(SQUARES, RADII):
+        check.at_most(constants_cover(check, n, r), c * sqrt(n) / r, n=n, r=r)
+
+
+@claim("cl-const-cover", "Section 3")
+def constant_cover(check: Check, c: Fraction = Fraction(1)) -> None:
+    """The constants have N_2(r) = ceil(sqrt(n)/(2r)). For r <= sqrt(n) that is at most c sqrt(n)/r,
+    with c = 1."""
+    check.over("a cover and a packing of that size, at n = 1, 4, 9 and five radii")
+    for n, r in product(SQUARES, RADII):
+        count = constants_cover(check, n, r)
+        if r**2 <= n:
+            check.at_most(count, c * sqrt(n) / r, n=n, r=r)
+
+
+@claim("cl-mono", "Section 3", work=lambda n: n**4)
+def monotone_experts(check: Check, c: Fraction = Fraction(3), max_n: int = 60) -> None:
+    """The monotone experts have V_n = (1/2) E max_j |2 S_j - S_n|, for a fair walk S, and
+    V_n(constant) <= V_n <= c V_n(constant), with c = 3. So V_n is of order sqrt(n), which is
+    below the printed O(sqrt(n log n))."""
+    check.constant("V_100", minimax.solve("monotone", 100).value)
+    check.not_checked("the order beyond this range")
+    values = minimax.values("monotone", max_n, method="states", limits=check.limits)
+    check.over(f"the formula, summed over every walk, for n <= {min(max_n, 11)}")
+    for n in range(1, min(max_n, 11) + 1):
+        walks = (list(accumulate(z, initial=0)) for z in sequences(n, (-1, 1)))
+        check.equal(values[n], mean(max(abs(2 * s - w[-1]) for s in w) for w in walks) / 2, n=n)
+    check.over(f"both bounds, for n <= {max_n}")
+    for n, least in minimax.values("constant", max_n).items():
+        check.at_most(least, values[n], n=n)
+        check.at_most(values[n], c * least, trivial=n * HALF, n=n)
+
+
+def grids() -> Iterator[tuple[int, Fraction, list[Fraction]]]:
+    """The odd multiples of r/sqrt(n) in [0,1], for r < sqrt(n)."""
+    for n, r in product(SQUARES, RADII):
+        if (step := r / math.isqrt(n)) < 1:
+            yield n, r, [(2 * j + 1) * step for j in range(math.floor((1 / step - 1) / 2) + 1)]
+
+
+@claim("cl-mono-grid-printed", "Section 3", "refuted", corrected="cl-mono-grid")
+def monotone_grid_printed(check: Check, add_one: bool = False) -> None:
+    """The monotone experts whose values are odd multiples of r/sqrt(n) are an r-cover of all the
+    monotone experts."""
+    grid_covers(check, add_one)
+
+
+@claim("cl-mono-grid", "Section 3")
+def monotone_grid(check: Check, add_one: bool = True) -> None:
+    """With the value 1 added to those d multiples, they are an r-cover. It has at most
+    2 C(n+d, d) members, and ln C(n+d, d) <= d (1 + ln(1 + n/d))."""
+    grid_covers(check, add_one)
+    check.over("the size of each of those covers")
+    for n, r, grid in grids():
+        d = len(grid)
+        rising = set(combinations_with_replacement(range(d + add_one), n))
+        check.at_most(len(rising | {f[::-1] for f in rising}), 2 * math.comb(n + d, d), n=n, r=r)
+        check.at_most(ln(math.comb(n + d, d)), d * (1 + ln(1 + Fraction(n, d))), n=n, r=r)
+
+
+def grid_covers(check: Check, add_one: bool) -> None:
+    """Rounding keeps an expert monotone, so the farthest expert is a constant."""
+    check.over("the farthest expert, at n = 1, 4, 9 and five radii")
+    for n, r, grid in grids():
+        distance = sqrt(n) * farthest_from(grid + [Fraction(1)] * add_one)
+        check.that(distance <= real(r), n=n, r=r)
+
+
+if __name__ == "__main__":
+    run_script(__file__)

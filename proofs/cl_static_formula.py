@@ -1,0 +1,145 @@
+"""Cesa-Bianchi and Lugosi, Theorem 3: the value of a static class, and the rule behind it.
+
+A leaf is worth minus the best loss. At a node whose children are worth a (bit 0) and b (bit 1),
+the prediction p faces max(p + a, 1 - p + b).
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from sympy import Abs, Eq, Max, Min
+
+import minimax
+from minimax.proofs import Check, claim, run_script
+from minimax.proofs._samples import (
+    HALF,
+    History,
+    histories,
+    loss,
+    named,
+    random_static,
+    sequences,
+    text,
+)
+
+a, b, p = sympy.symbols("a b p", real=True)
+EQUALISED = (1 + a + b) / 2
+RULE = Max(a, b, EQUALISED)
+
+
+def faced(prediction: Any) -> Any:
+    return Max(prediction + a, 1 - prediction + b)
+
+
+@claim("cl-rule", "Section 1", "proved", work=lambda n: 2**n)
+def backward_induction(check: Check, clipped: bool = True, max_n: int = 8) -> None:
+    """A node whose children are worth a and b is worth max(a, b, (1 + a + b)/2), and its best
+    prediction is (1 + b - a)/2 clipped to [0,1]. Without clipping, it would be (1 + a + b)/2."""
+    value = RULE if clipped else EQUALISED
+    check.symbolic("no p in [0,1] does better", faced(p) >= value, given=[p >= 0, p <= 1])
+    check.symbolic(
+        "the prediction attains the value, whether it is clipped at 0, at 1 or not at all",
+        Eq(faced(Min(1, Max(0, (1 + b - a) / 2))), value),
+    )
+    check.over(f"the solver's value at every node of markov:1, for n <= {max_n}")
+    for n in range(1, max_n + 1):
+        solution = minimax.solve("markov:1", n)
+        for history in histories(n):
+            low, high = (solution.value_at((*history, bit)) for bit in (0, 1))
+            stated = max([(1 + low + high) / 2, *[low, high] * clipped])
+            check.equal(solution.value_at(history), stated, n=n, history=text(history))
+
+
+@claim("cl-thm3", "Theorem 3", "proved", work=lambda n: n * 2**n)
+def static_formula(
+    check: Check,
+    c: Fraction = HALF,
+    games: tuple[str, ...] = ("constant", "monotone", "switching:2"),
+    max_n: int = 7,
+    samples: int = 3,
+    seed: int = 0,
+) -> None:
+    """For static experts, V_n = B_n = c E sup sum g_t Z_t, with c = 1/2. The predictor
+    P_t = 1/2 + E[inf L(past, 0, Y) - inf L(past, 1, Y)]/2 has regret B_n on every sequence."""
+    induction_step(check, c)
+    check.over(
+        f"V_n, every P_t and every regret of {', '.join(games)} and {samples} random static "
+        f"classes, for n <= {max_n}"
+    )
+    for n in range(1, max_n + 1):
+        for game in [*named(games, n), *random_static(n, samples, seed)]:
+            for prefix in game.prefixes():
+                compare_with_solver(check, game, n, prefix, c)
+    if outside := [str(game) for game in named(games, 1) if not game.is_static]:
+        check.certify(f"{', '.join(outside)} is static", False)
+
+
+def induction_step(check: Check, c: Fraction) -> None:
+    """With r rounds left, a history is worth r/2 - E inf L(history, Y)."""
+    f, rest, u, u1, v, v1, r, e0, e1 = sympy.symbols("f rest u u1 v v1 r e0 e1", real=True)
+    is_prediction = [f >= 0, f <= 1]
+    check.symbolic(
+        "flipping one bit changes a static expert's loss by at most 1",
+        Abs((rest + Abs(f)) - (rest + Abs(f - 1))) <= 1,
+        given=is_prediction,
+    )
+    check.symbolic(
+        "minima and means keep that bound, so |a - b| <= 1",
+        Abs(Min(u, v) - Min(u1, v1)) <= 1,
+        Abs((u + v) / 2 - (u1 + v1) / 2) <= 1,
+        given=[Abs(u - u1) <= 1, Abs(v - v1) <= 1],
+    )
+    children = {a: r / 2 - e0, b: r / 2 - e1}
+    value, prediction = (r + 1) / 2 - (e0 + e1) / 2, HALF + (e0 - e1) / 2
+    check.symbolic(
+        "then the clipped rule gives the formula one round earlier, and P_t lies in [0,1] and "
+        "makes both bits equally bad",
+        Eq(RULE.subs(children), value),
+        prediction >= 0,
+        prediction <= 1,
+        Eq(prediction + children[a], value),
+        Eq(1 - prediction + children[b], value),
+        given=[Abs(e0 - e1) <= 1],
+    )
+    check.symbolic(
+        "in both clipped cases the rule would exceed the formula",
+        RULE > EQUALISED,
+        given=[Abs(a - b) > 1],
+    )
+    check.symbolic(
+        "1/2 - |f - y| = c g Z for either bit",
+        *(Eq(HALF - Abs(f - y), c * (1 - 2 * f) * (1 - 2 * y)) for y in (0, 1)),
+        given=is_prediction,
+    )
+    check.by_hand("the induction on the rounds left, and the passage from minima to infima")
+
+
+def compare_with_solver(
+    check: Check, game: minimax.ExpertClass, n: int, prefix: History, c: Fraction
+) -> None:
+    solution, expected = minimax.solve(game, n, prefix=prefix), dict(expected_best(game, n, prefix))
+    case = {"game": game, "n": n} | ({"prefix": text(prefix)} if prefix else {})
+    value = c * (n - 2 * expected[()])
+    check.equal(solution.value, value, **case)
+    formula = {h: HALF + (expected[*h, 0] - expected[*h, 1]) / 2 for h in histories(n)}
+    for history, prediction in formula.items():
+        check.equal(solution.predict(history), prediction, **case, history=text(history))
+    for y in sequences(n):
+        check.equal(loss(formula.__getitem__, y) - expected[y], value, **case, y=text(y))
+
+
+def expected_best(
+    game: minimax.ExpertClass, n: int, prefix: History
+) -> Iterator[tuple[History, Fraction]]:
+    """E inf L(history, Y) at every history, from the class's definition alone."""
+    level = {y: game.best_loss(prefix + y) for y in sequences(n)}
+    yield from level.items()
+    for t in reversed(range(n)):
+        level = {h: (level[*h, 0] + level[*h, 1]) / 2 for h in sequences(t)}
+        yield from level.items()
+
+
+if __name__ == "__main__":
+    run_script(__file__)

@@ -1,0 +1,192 @@
+"""The claims of the source texts: their verdicts, and that each check can fail."""
+
+import ast
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import minimax
+from minimax.proofs import catalogue, claims_page, prove
+
+ROOT = Path(__file__).parents[2]
+SCRIPTS = sorted([*ROOT.glob("proofs/cl_*.py"), *ROOT.glob("proofs/r_*.py")])
+
+PROVED = "cl-two cl-rule cl-thm3 cl-thm10 cl-markov-lower cl-lem21 r-recursion r-stable"
+EVIDENCE = "cl-const-limit cl-thm5 cl-vc cl-thm11 cl-thm12 r-iid r-majority"
+
+# A wrong variant of each claim, and the status that catches it.
+VARIANTS = """
+cl-thm1             refuted    c=1/8 max_n=3
+cl-thm2             refuted    c=1/8 max_n=3
+cl-two              refuted    c=1
+cl-rule             refuted    clipped=no
+cl-rule             undecided  clipped=no max_n=2
+cl-thm3             refuted    c=1 max_n=2
+cl-thm3             refuted    games=markov:1 samples=0 max_n=8
+cl-thm3             undecided  games=markov:1 samples=0 max_n=2
+cl-const            refuted    low=1/7 max_n=4
+cl-const            refuted    high=1/5 max_n=4
+cl-const-limit      undecided  c=3 max_n=16
+cl-const-cover      refuted    c=1/2
+cl-mono             refuted    c=2 max_n=8
+cl-mono-grid        refuted    add_one=no
+cl-thm4             refuted    c=1/2 max_n=8
+cl-thm4             undecided  max_n=20
+cl-thm5             refuted    K=2 max_n=2
+cl-vc-cover         refuted    c=1/100 max_n=8
+cl-vc               refuted    high=1/2
+cl-cor6             refuted    c=1/2 max_n=3
+cl-claim8           refuted    c=1/4 max_n=2
+cl-thm7             refuted    c=1/1000 max_n=2
+cl-thm7             undecided  spread=1 max_n=2
+cl-cor9             refuted    c=0 max_n=2
+cl-thm10            refuted    c=101/100 max_n=2
+cl-thm10-strict     refuted    n=7
+cl-thm11            refuted    gain=101/100 max_n=2
+cl-thm11            undecided  games=linear:2 max_n=2
+cl-thm12-upper      refuted    c=1/8 max_n=4
+cl-thm12            undecided  floor=3/10 max_k=2 max_n=4
+cl-markov-upper     refuted    c=1/8 max_n=4
+cl-markov-sums      refuted    c=1/2 max_n=2
+cl-def14            refuted    games=linear:2 max_n=2
+cl-def15            refuted    c=2/3 max_n=6
+cl-lem16            refuted    a=1 b=0 max_n=2
+cl-lem16            undecided  games=linear:2 samples=0 max_n=2
+cl-lem18            refuted    c=1/5 max_n=4
+cl-moments          refuted    most=3 max_n=1
+cl-lem19            refuted    theta=3
+cl-lem19            undecided  p=3/10
+cl-lem17            refuted    c=2/5
+cl-lem17            undecided  c=sqrt(1.5)
+cl-thm13            undecided  divisor=4
+cl-markov-lower     undecided  c=1/4
+cl-markov-lower     undecided  c0=40
+cl-markov-lower     refuted    c=1/2
+cl-lem19-constants  refuted    c1=78940
+cl-lem19-constants  refuted    least_mu=80
+cl-thm13-constant   refuted    divisor=689
+cl-claim20          refuted    offset=0 max_n=2
+cl-lem21            undecided  rate=2/5
+cl-lem21            undecided  mu=16
+cl-lem21            undecided  r2=1/6
+cl-lem21-gilbert    undecided  first=1 max_n=4
+cl-lem21-entropy    refuted    rate=1/5
+cl-lem21-visits     refuted    c=8 max_k=4
+cl-lem21-union      refuted    pairs=1
+cl-conc             refuted    c=4 max_n=6
+r-iid               refuted    c=1/4 max_n=4
+r-det               refuted    guesses=0,1/2,1
+r-majority          refuted    c=49/100 max_n=4
+r-doubling          refuted    c=1/2 max_n=7
+r-recursion         refuted    c=2 max_n=2
+r-stable            refuted    c=2 max_n=2
+r-stable            refuted    threshold=49/100 max_n=2
+r-stable            refuted    threshold=51/100 max_n=2
+r-unstable          refuted    least_n=1
+r-tail              refuted    c=1 max_n=4
+r-hilbert           refuted    c=99/100 max_n=2
+r-hilbert-tail      refuted    c=1/20 max_n=4
+r-minimax           refuted    c=99/100 max_n=2
+r-supervised        refuted    c=1/2 max_n=2
+"""
+WRONG = [line.split() for line in VARIANTS.strip().splitlines()]
+
+
+def settings_of(assignments):
+    return dict(assignment.split("=") for assignment in assignments)
+
+
+def test_the_whole_set():
+    """One test, so that the set runs once however the tests are shared out."""
+    results = {result.id: result for result in prove()}
+    statuses = dict.fromkeys(results, "checked")
+    statuses |= {id: "refuted" for id in results if id.endswith("-printed")}
+    statuses |= dict.fromkeys(PROVED.split(), "proved")
+    statuses |= dict.fromkeys(EVIDENCE.split(), "evidence")
+    assert {id: result.status for id, result in results.items()} == statuses
+    for id, result in results.items():
+        assert result.expected
+        assert (result.counterexample is not None) == id.endswith("-printed")
+        assert (result.correction is not None) == id.endswith("-printed")
+        assert result.status != "proved" or "Symbolic: " in result.scope
+        assert result.status != "evidence" or "Not checked: " in result.scope
+    page = (ROOT / "docs/claims.md").read_text(encoding="utf-8")
+    assert page == claims_page(results.values()), "run: minimax prove --markdown > docs/claims.md"
+
+
+@pytest.mark.parametrize("variant", WRONG, ids=" ".join)
+def test_a_wrong_variant_is_caught(variant):
+    id, status, *assignments = variant
+    (result,) = prove(id, settings=settings_of(assignments))
+    assert (result.status, result.expected) == (status, False)
+    assert (result.counterexample is not None) == (status == "refuted")
+
+
+def test_every_claim_has_a_wrong_variant():
+    assert {id for id, *_ in WRONG} == {id for id in catalogue() if not id.endswith("-printed")}
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        "cl-two-printed g=1",
+        "cl-const-cover-printed c=2",
+        "cl-mono-grid-printed add_one=yes",
+        "cl-thm10-printed p=1/2 max_n=1",
+        "cl-lem21-gilbert-printed first=0",
+        "cl-lem21-entropy-printed rate=1/6",
+        "cl-lem21-azuma-printed c=128",
+        "cl-lem21-union-printed pairs=2/3",
+        "r-majority-printed c=4",
+        "r-hilbert-sign-printed sign=-1",
+        "r-hilbert-tail-printed max_n=2 u=1/2",
+    ],
+)
+def test_an_erratum_is_refuted_only_by_what_is_computed(variant):
+    id, *assignments = variant.split()
+    assert catalogue()[id].run(settings_of(assignments)).status == "checked"
+
+
+@pytest.mark.parametrize(
+    ("id", "left", "right"),
+    [
+        ("cl-two-printed", "0.25", "0.5"),
+        ("cl-lem21-azuma-printed", "8.671e-6", "1.125e-7"),
+        ("cl-lem21-union-printed", "0.5413", "0.5"),
+        ("r-hilbert-tail-printed", "0.25", "0.2231"),
+    ],
+)
+def test_counterexamples(id, left, right):
+    found = catalogue()[id].run().counterexample
+    for side, known in (("left side", Fraction(left)), ("right side", Fraction(right))):
+        assert abs(minimax.Interval.of(found[side]).lower / known - 1) < Fraction(1, 2000)
+
+
+def test_the_moments_at_the_least_horizons_match_their_closed_forms():
+    excess = {1: ("5/4", "3"), 2: ("17/8", "39/8"), 3: ("205/128", "261/64")}
+    found = catalogue()["cl-moments"].run({"max_n": 1}).constants
+    for constant, (k, n) in zip(found, [(1, 315764), (2, 5052224), (3, 45470016)], strict=True):
+        slope, offset = map(Fraction, excess[k])
+        assert constant.value == 3 + (slope * n - offset) / Fraction(n, 2**k) ** 2
+
+
+def test_the_errata_page_names_every_refuted_claim_and_only_real_ids():
+    page = (ROOT / "docs/errata.md").read_text(encoding="utf-8")
+    named = set(re.findall(r"`((?:cl|r)-[a-z0-9-]+)`", page))
+    assert {id for id in catalogue() if id.endswith("-printed")} <= named <= set(catalogue())
+
+
+def test_every_script_is_in_the_catalogue():
+    modules = {claim.module.rpartition(".")[2] for claim in catalogue().values()}
+    assert modules == {script.stem for script in SCRIPTS}
+
+
+@pytest.mark.parametrize("script", [*SCRIPTS, ROOT / "proofs/_samples.py"], ids=lambda p: p.name)
+def test_scripts_use_the_public_api(script):
+    nodes = list(ast.walk(ast.parse(script.read_text(encoding="utf-8"))))
+    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    modules |= {a.name for node in nodes if isinstance(node, ast.Import) for a in node.names}
+    ours = {module for module in modules if module.startswith("minimax")}
+    assert ours <= {"minimax", "minimax.proofs", "minimax.proofs._samples"}

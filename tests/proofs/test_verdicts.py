@@ -1,0 +1,172 @@
+"""The status is derived from what a script did, whatever it aimed at."""
+
+import json
+import math
+from fractions import Fraction
+
+import mpmath
+import pytest
+import sympy
+from flint import arb
+
+import minimax
+from minimax import InputError, LimitError
+from minimax.proofs import B, Real, V, check_relation, claim, ln, prove, relation, sqrt
+
+x = sympy.Symbol("x", real=True)
+
+
+def verdict(script, aim="checked", **options):
+    return claim("mine", status=aim)(script).run(**options)
+
+
+def cases(act):
+    return lambda check: (check.over("cases"), act(check))
+
+
+@pytest.mark.parametrize(
+    ("script", "aim", "why"),
+    [
+        (lambda check: None, "checked", "nothing was checked"),
+        (lambda check: check.by_hand("all of it"), "proved", "nothing was checked"),
+        (cases(lambda check: None), "checked", "no case applied"),
+        (cases(lambda check: check.at_most(1, 3, trivial=2)), "checked", "every case was vacuous"),
+        (cases(lambda check: check.that(True)), "proved", "no symbolic step"),
+        (cases(lambda check: check.that(True)), "refuted", "no counterexample"),
+        (cases(lambda check: check.needs(False, n=3)), "checked", "method fails where n = 3"),
+        (lambda check: check.symbolic("x > 0", x > 0), "proved", "could not show that x > 0"),
+        (lambda check: check.symbolic("nothing"), "proved", "could not show"),
+        (lambda check: check.certify("so", sqrt(2) < 1), "evidence", "could not show that so"),
+    ],
+)
+def test_undecided(script, aim, why):
+    result = verdict(script, aim)
+    assert (result.status, result.expected, result.counterexample) == ("undecided", False, None)
+    assert why in result.scope
+    assert not result
+
+
+def test_one_empty_group_is_not_hidden_by_another():
+    def script(check):
+        check.over("easy")
+        check.that(True)
+        check.over("hard")
+
+    assert verdict(script).status == "undecided"
+
+
+def test_a_counterexample_outranks_a_failed_step():
+    def script(check):
+        check.symbolic("x > 0", x > 0)
+        check.over("cases")
+        check.equal(1, 2, n=5)
+
+    result = verdict(script, "proved")
+    assert result.status == "refuted"
+    assert result.counterexample == {"n": 5, "left side": 1, "right side": 2}
+
+
+@pytest.mark.parametrize(("error", "status"), [(0, "checked"), (Fraction(1, 10**50), "undecided")])
+def test_a_constant_must_agree_with_mpmath_to_fifty_digits(error, status):
+    def script(check):
+        check.certify("so", True)
+        check.constant(
+            "pi", Real.computed(lambda _: arb.pi(), lambda: mpmath.pi + error * mpmath.mpf(1))
+        )
+
+    assert verdict(script).status == status
+
+
+def test_a_bound_over_a_grid():
+    result = check_relation(
+        lambda n, k: V(f"markov:{k}", n) <= sqrt(2**k * n * ln(2) / 2), n=range(1, 11), k=[1, 2]
+    )
+    assert result
+    assert result.scope == "Cases: n = 1..10, k = (1, 2) (20 comparisons, 7 vacuous)."
+
+
+def test_the_counterexample_has_the_least_n_whatever_the_order():
+    result = check_relation(
+        lambda game, n: V(game, n) == B(game, n), game=["constant", "markov:1"], n=[12, 8, 7, 10]
+    )
+    assert result.counterexample == {
+        "n": 8,
+        "game": "markov:1",
+        "left side": Fraction(201, 128),
+        "right side": Fraction(399, 256),
+    }
+    assert json.loads(json.dumps(result.to_json()))["counterexample"]["left side"] == "201/128"
+
+
+@pytest.mark.parametrize(
+    "bound",
+    [
+        lambda n: V("constant", n) <= n / 2,
+        lambda n: V("constant", n) >= 0,
+        lambda n: -sqrt(n) < B("constant", n),
+        lambda n: V("markov:3", n) <= 3 * V("markov:2", n),
+        lambda n: [],
+    ],
+)
+def test_a_bound_that_says_nothing_is_not_checked(bound):
+    assert check_relation(bound, n=range(1, 6)).status == "undecided"
+
+
+def test_a_vacuous_looking_bound_can_still_be_refuted():
+    generous = minimax.BestLossClass(lambda y: -len(y))
+    assert check_relation(lambda n: V(generous, n) <= n, n=[2]).status == "refuted"
+
+
+def test_a_hypothesis_filters_the_grid_and_must_hold_somewhere():
+    def below(n):
+        return V("constant", n) <= 0.4 * sqrt(n)
+
+    grid = range(1, 9)
+    assert check_relation(below, n=grid).counterexample["n"] == 1
+    assert check_relation(below, n=grid, when=lambda n: n % 2 == 0).status == "checked"
+    assert check_relation(below, n=grid, when=lambda n: sqrt(n) > 3).status == "undecided"
+
+
+def test_overlap_at_the_cap_is_undecided():
+    def tight(n):
+        return sqrt(n) < sqrt(n + Fraction(1, 10**40))
+
+    assert check_relation(tight, n=[2], bits=64).status == "undecided"
+    assert check_relation(tight, n=[2]).status == "checked"
+
+
+def test_a_relation_has_parameters_and_a_range():
+    @relation(n=range(1, 8))
+    def gap(n, slack=0.0):
+        """V_n = B_n."""
+        return V("markov:1", n) <= B("markov:1", n) + slack
+
+    assert gap.run().status == "checked"
+    assert prove(gap, max_n=9)[0].counterexample["n"] == 8
+    result = gap.run({"slack": "1/50", "max_n": 9})
+    assert (result.status, result.changed) == ("checked", ("slack", "max_n"))
+    assert (result.id, result.statement) == ("gap", "V_n = B_n.")
+
+
+@pytest.mark.parametrize(
+    ("function", "grid", "message"),
+    [
+        (lambda n: V("constant", n) <= math.sqrt(n), {"n": [2]}, "at n = 2: the float"),
+        (lambda n: n <= math.sqrt(n), {"n": [2]}, "must return a comparison, not False"),
+        (lambda n: None, {"n": [2]}, "must return a comparison, not None"),
+        (lambda n: {}[n], {"n": [2]}, r"at n = 2: the relation raised KeyError.*test_verdicts.py"),
+        (lambda n, k: None, {"n": [2]}, "does not match.*'k'"),
+        (lambda n: None, {"n": [2], "k": [1]}, "does not match.*'k'"),
+        (lambda n: None, {"n": []}, "no value for n"),
+        (lambda n: None, {"n": [1.5]}, "whole number"),
+        ("V <= n", {"n": [1]}, "as a function"),
+    ],
+)
+def test_bad_relations(function, grid, message):
+    with pytest.raises(InputError, match=message):
+        check_relation(function, **grid)
+
+
+def test_a_huge_grid_is_refused():
+    with pytest.raises(LimitError, match="points"):
+        check_relation(lambda n: sqrt(n) <= n, n=range(10**12))
