@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal
 
 from minimax.classes.base import ExpertClass
-from minimax.classes.names import Game, game_label, resolve
+from minimax.classes.names import Game, check_n, game_label, resolve
 from minimax.errors import LimitError, UnsupportedError
 from minimax.exact import Number
 from minimax.intervals import Interval
@@ -81,7 +81,7 @@ def bounds(
     `delta` is for the chaining bounds. ``exact=False`` leaves out V_n and the Rademacher bound,
     which `minimax.values` and `rademacher_values` give faster for many horizons.
     """
-    found = resolve(game, n)
+    found, n = resolve(game, n), check_n(n)
     fixed = None if prefix is None else found.parse_prefix(prefix)
     with sharing_work():
         uppers = _upper_bounds(found, n, delta, limits)

@@ -14,8 +14,9 @@ from flint import fmpz
 
 from minimax.classes.base import ExpertClass
 from minimax.classes.contexts import context_of
+from minimax.classes.linear import Linear
 from minimax.classes.markov import Markov
-from minimax.classes.names import Game, resolve
+from minimax.classes.names import Game, check_n, resolve
 from minimax.classes.sizes import power
 from minimax.classes.static import Static
 from minimax.classes.switching import Switching
@@ -25,8 +26,10 @@ from minimax.errors import UnsupportedError
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.progress import progress_bar
 from minimax.theory.markov_sums import INCREMENTS, Terms, absolute_totals
-from minimax.theory.panels import Panel, count_experts, has_few_situations, panel_of, unshrunk
+from minimax.theory.panels import Panel, count_experts, panel_of, unshrunk
 from minimax.theory.rademacher import rademacher_bound, rademacher_values
+
+_SMALL_SECONDS = 0.5
 
 
 def contraction_constant(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Fraction:
@@ -40,6 +43,7 @@ def decoupling_constant(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) 
 
 
 def _least_constant(game: Game, n: int, terms: Terms, limits: Limits) -> Fraction:
+    n = check_n(n)
     found, slope = unshrunk(resolve(game, n))  # Shrinking scales both sides alike.
     if found.has_side_information:
         raise UnsupportedError.lacking(found, "a game without side information")
@@ -59,12 +63,13 @@ def _mean_supremum(game: ExpertClass, n: int, terms: Terms, limits: Limits) -> F
         return 2 * sum(weighted, Fraction(0)) / (1 << n)
     if isinstance(game, Markov):
         return sum(absolute_totals(game.k, [n], terms, limits)[n], Fraction(0)) / (1 << game.k)
-    if not has_few_situations(game):
-        count = count_experts(game, n, limits)
+    count = count_experts(game, n, limits)
+    # The gaps of other experts that remember the past hardly ever repeat.
+    merges = game.is_static or isinstance(game, Linear)
+    if not merges or _forecast(game, n, count).seconds < _SMALL_SECONDS:
         limits.require(f"averaging over {game}", n, lambda m: _forecast(game, m, count))
+        return _over_every_sequence(panel_of(game, n, limits).distinct(), terms)
     panel = panel_of(game, n, limits).distinct()
-    if panel.is_tree:
-        return _over_every_sequence(panel, terms)
     if game.is_static:  # Z X has the law of (Z + Z') / 2, so play each round twice.
         rounds = np.repeat(panel.guesses[np.minimum(range(n), len(panel.guesses) - 1)], 2, axis=0)
         rows = [[Fraction(guess, panel.denominator) for guess in row] for row in rounds.T.tolist()]

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, get_args
 
+from flint import fmpz
+
 from minimax.classes.base import ExpertClass
 from minimax.classes.markov import Markov
-from minimax.classes.names import Game, resolve
-from minimax.errors import InputError
+from minimax.classes.names import Game, check_n, resolve
+from minimax.errors import InputError, LimitError
 from minimax.exact import Number, integer_text
 from minimax.limits import DEFAULT_LIMITS, Limits
 from minimax.theory.panels import count_experts, distinct_rows, unshrunk
@@ -20,6 +22,7 @@ from minimax.theory.sup_metric import common_distance, to_length
 Measured = Literal["list", "hull"]
 
 _MOST_GRID_AXES = 10_000
+_MOST_BITS = 1 << 26
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,6 +62,7 @@ def covering_number(
     from the set being measured. That set is the hull if the class holds more than it lists, unless
     `of` says otherwise. With `squared`, an "l2" radius is given as its square.
     """
+    n = check_n(n)
     found, level, of = _request(game, n, radius, metric, of, squared)
     known = _known_sup_count(found, n, level, of, 2, limits) if metric == "sup" else None
     if known is not None:
@@ -85,6 +89,7 @@ def packing_number(
     limits: Limits = DEFAULT_LIMITS,
 ) -> Bracket:
     """The most experts that are all further than `radius` apart. See `covering_number`."""
+    n = check_n(n)
     found, level, of = _request(game, n, radius, metric, of, squared)
     known = _known_sup_count(found, n, level, of, 1, limits) if metric == "sup" else None
     if known is not None:
@@ -125,7 +130,10 @@ def _known_sup_count(
     if not isinstance(inner, Markov):
         return None
     contexts = count_experts(game, n, limits).bit_length() - 1
-    return int(_pieces(distance, radii_across * _finite(radius), 1) ** contexts)
+    each = _pieces(distance, radii_across * _finite(radius), 1)
+    if contexts * each.bit_length() > _MOST_BITS:
+        raise LimitError(f"the answer, {integer_text(each)}^{contexts}, is too long to write out")
+    return int(fmpz(each) ** contexts)
 
 
 def _finite(level: Fraction) -> Fraction:

@@ -16,7 +16,7 @@ from minimax.progress import progress_bar
 from minimax.theory.panels import Panel, distinct_rows
 
 _BLOCK = 1 << 21
-_PAIR_SECONDS = 1.5e-7
+_PAIR_NS = 150
 _PAIR_BYTES = 60
 
 
@@ -124,6 +124,17 @@ def walks(panel: Panel, most: int) -> list[Array]:
     return list(found.values())
 
 
+def require_pairs(
+    centres: float, experts: float, pair_ns: float, expert_bytes: float, limits: Limits
+) -> None:
+    """Refuse to compare each centre with each expert, unless it fits."""
+    seconds = centres * experts * (_PAIR_NS + pair_ns) / 1e9
+    if not limits.allow(Forecast(seconds, experts * (centres * _PAIR_BYTES + expert_bytes))):
+        slow = seconds > limits.max_seconds
+        passed = limits.time_limit_text() if slow else limits.memory_limit_text()
+        raise LimitError(f"comparing the experts in pairs would pass {passed}")
+
+
 def _each_pair(
     panel: Panel,
     centres: Array,
@@ -141,16 +152,10 @@ def _each_pair(
     guesses, centres = (
         (panel.guesses, centres) if seen is None else (panel.guesses[seen], centres[seen])
     )
-    situations, pairs = len(guesses), centres.shape[1] * panel.count
-    entry_seconds = 1e-7 if wide or guesses.dtype.hasobject else 1e-9 * guesses.dtype.itemsize**0.5
-    seconds = pairs * (_PAIR_SECONDS + situations * passes * entry_seconds)
-    block_bytes = 24 * panel.count * situations * width
-    if not limits.allow(Forecast(seconds, pairs * _PAIR_BYTES + block_bytes)):
-        passed = limits.time_limit_text() if seconds > limits.max_seconds else None
-        raise LimitError(
-            f"comparing {panel.count} experts in pairs at n = {panel.n} would pass "
-            f"{passed or limits.memory_limit_text()}"
-        )
+    situations = len(guesses)
+    slowness = 100 if wide or guesses.dtype.hasobject else guesses.dtype.itemsize**0.5
+    work = situations * passes * slowness
+    require_pairs(centres.shape[1], panel.count, work, 24 * situations * width, limits)
     step = max(_BLOCK // (1 + situations * panel.count * width), 1)
     rows = []
     with progress_bar(centres.shape[1], "distances") as bar:

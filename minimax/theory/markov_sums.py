@@ -43,7 +43,7 @@ def markov_sum_law(
     limits: Limits = DEFAULT_LIMITS,
 ) -> dict[int, Fraction]:
     """The probability of each value of S_s; with ``terms="thinned"``, of S'_s."""
-    n, target, starts = _request(k, n, context, terms, prefix)
+    k, n, target, starts = _request(k, n, context, terms, prefix)
     limits.require(f"the law of a sum of order {k}", n, lambda m: _forecast(k, m, terms, 1))
     with progress_bar(n + 1, "law") as bar:
         for counts in _count_paths(k, n, target, terms):  # noqa: B007
@@ -68,7 +68,7 @@ def markov_sum_moments(
     The chain of contexts forgets its start in k rounds, so that matrix has only the eigenvalues 0
     and 1. Its powers are polynomial in n, and their entries stay short at any n.
     """
-    n, target, starts = _request(k, n, context, terms, prefix)
+    k, n, target, starts = _request(k, n, context, terms, prefix)
     width = whole_number(order, "order") + 1
     rows = width * power(2, k)
 
@@ -112,21 +112,22 @@ def absolute_totals(
 
 def _request(
     k: int, n: int, context: Given, terms: Terms, prefix: Given | None
-) -> tuple[int, int, list[int] | None]:
-    """n, the context's number, and the fixed prefix's."""
+) -> tuple[int, int, int, list[int] | None]:
+    """k, n, the context's number, and the fixed prefix's."""
     game, bits = Markov(k), parse_bits(context, "context")
+    k = game.k
     if len(bits) != k:
         raise InputError(f"context: order {k} takes a context of length {k}, not {len(bits)}")
     if terms not in INCREMENTS:
         raise InputError(f"unknown terms {terms!r}; choose {', '.join(INCREMENTS)}")
     starts = None if prefix is None else [context_of(game.parse_prefix(prefix), k)]
-    return check_n(n), context_of(bits, k), starts
+    return k, check_n(n), context_of(bits, k), starts
 
 
 def _forecast(k: int, n: int, terms: Terms, targets: float, horizons: int = 1) -> Forecast:
     words = 1 + n * len(INCREMENTS[terms][0]) / 64
     polynomials = power(2, k) * (n + 2 * min(horizons, n))
-    seconds = targets * polynomials * (2e-6 + n * (4e-8 + 1.5e-9 * words))
+    seconds = targets * polynomials * (2e-6 + n * (1e-8 + 7e-10 * words**1.5))
     return Forecast(seconds, power(2, k) * (500 + (6 * n + 2 * horizons) * (40 + 8 * words)))
 
 

@@ -82,12 +82,6 @@ def unshrunk(game: ExpertClass) -> tuple[ExpertClass, Fraction]:
     return inner, slope * game.slope
 
 
-def has_few_situations(game: ExpertClass) -> bool:
-    """Whether the class's histories are known to merge."""
-    inner = unshrunk(game)[0]
-    return inner.is_static or isinstance(inner, Markov | Linear | Automata | Supervised | Experts)
-
-
 def count_experts(game: ExpertClass, n: int, limits: Limits) -> int:
     """`expert_count`, unless even counting would not fit."""
     if isinstance(unshrunk(game)[0], Automata):

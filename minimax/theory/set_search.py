@@ -6,13 +6,15 @@ time: the same input always gives the same answer. When it runs out, a proven bo
 
 import heapq
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
 import numpy as np
 
 from minimax.compiled import Array
 
-FULL_EFFORT = 4_000_000
+FULL_EFFORT = 10_000_000
 
 
 class Found(NamedTuple):
@@ -51,8 +53,14 @@ def search_cover(sets: Sequence[int], size: int, effort: int, known_least: int =
     first_of = {mask: index for index, mask in reversed(list(enumerate(sets)))}
     masks = sorted(first_of, key=first_of.__getitem__)
     holders = masks_of(table_of(masks, size).T)
-    rarest_first = sorted(range(size), key=lambda point: holders[point].bit_count())
-    widest = max(mask.bit_count() for mask in masks)
+    left, allowed = everything, (1 << len(masks)) - 1
+    while (cost := 2 * sum(masks[index].bit_count() for index in members(allowed))) < effort:
+        effort -= cost
+        before, (left, allowed) = (left, allowed), _undominated(masks, holders, left, allowed)
+        if (left, allowed) == before:
+            break
+    rarest_first = sorted(members(left), key=lambda point: (holders[point] & allowed).bit_count())
+    widest = max((mask & left).bit_count() for mask in masks)
 
     def needed(left: int, allowed: int) -> tuple[int, int]:
         """A bound on the sets that `left` needs, and the sets that hold its rarest point."""
@@ -66,8 +74,8 @@ def search_cover(sets: Sequence[int], size: int, effort: int, known_least: int =
                     loners, taken = loners + 1, taken | own
         return max(loners, -(-left.bit_count() // widest)), fewest
 
-    stack: list[tuple[tuple[int, ...], int, int]] = [((), everything, (1 << len(masks)) - 1)]
-    least = max(known_least, needed(*stack[0][1:])[0])
+    stack: list[tuple[tuple[int, ...], int, int]] = [((), left, allowed)]
+    least = max(known_least, needed(left, allowed)[0])
     while stack and len(best) > least:
         if effort < 0:
             return Found(best, least)
@@ -76,7 +84,7 @@ def search_cover(sets: Sequence[int], size: int, effort: int, known_least: int =
             best = min(best, tuple(sorted(chosen)), key=len)
             continue
         more, options = needed(left, allowed)
-        effort -= size
+        effort -= len(rarest_first)
         if len(chosen) + more >= len(best):
             continue
         branches, gains = [], list[int]()
@@ -89,6 +97,19 @@ def search_cover(sets: Sequence[int], size: int, effort: int, known_least: int =
                 branches.append(((*chosen, first_of[masks[index]]), left ^ gain, allowed))
         stack += reversed(branches)
     return Found(best, len(best))
+
+
+def _undominated(masks: list[int], holders: list[int], left: int, allowed: int) -> tuple[int, int]:
+    """Drop each set that lies inside another, and each point that comes with another."""
+    for index in members(allowed):
+        others = allowed ^ 1 << index
+        if reduce(and_, (holders[point] for point in members(masks[index] & left)), others):
+            allowed = others
+    for point in members(left):
+        if left >> point & 1:
+            sharing = (masks[index] for index in members(holders[point] & allowed))
+            left ^= reduce(and_, sharing, left ^ 1 << point)
+    return left, allowed
 
 
 def _greedy_cover(sets: Sequence[int], left: int) -> tuple[int, ...]:

@@ -21,10 +21,10 @@ from minimax.errors import UnsupportedError
 from minimax.exact import from_flint
 from minimax.limits import Limits
 from minimax.theory.distances import sup_matrix, walk_matrix, walks, worst_walk_matrix
-from minimax.theory.panels import Panel, distinct_rows, panel_of
+from minimax.theory.panels import Panel, distinct_rows
 from minimax.theory.set_search import masks_of, search_cover, search_packing
 from minimax.theory.sharing import shared
-from minimax.theory.sup_metric import sup_panel
+from minimax.theory.sup_metric import comparable_panel, sup_panel
 
 Metric = Literal["l1", "l2", "sup"]
 
@@ -92,7 +92,7 @@ class Space:
     def steps(self) -> list[Step]:
         """The covering number at every level. The last step is 1, for good."""
         levels, unit = self._breaks(), self.scale * 2**self.degree
-        probes = min(max(4000 // self.panel.count, 12), 150)
+        probes = min(max(4000 // self.panel.count, 12), 300 if self.complete else 150)
         effort = 100_000 if self.complete else 10_000
         last = len(levels) - 1
         found = {0: self.covering(Fraction(0), effort), last: (1, 1)}
@@ -148,7 +148,7 @@ def space_of(game: ExpertClass, n: int, metric: Metric, limits: Limits) -> Space
         return Space(panel, 1, distances, [distances], complete=True)
     if metric == "l2" and not game.is_static:
         raise UnsupportedError.lacking(game, "static experts")
-    panel = panel_of(game, n, limits).distinct()
+    panel = comparable_panel(game, n, limits).distinct()
     doubled = 2 * panel.guesses.astype(dtype_for(4 * panel.denominator))
     panel = replace(panel, guesses=doubled, denominator=2 * panel.denominator)
     return _euclidean(panel, limits) if metric == "l2" else _summed(panel, limits)

@@ -9,7 +9,7 @@ from minimax.classes.advice import Experts
 from minimax.classes.automata import Automata
 from minimax.classes.base import ExpertClass
 from minimax.classes.markov import Markov
-from minimax.classes.names import Game, parse_game, resolve
+from minimax.classes.names import Game, check_n, parse_game, resolve
 from minimax.classes.static import Static
 from minimax.classes.switching import Switching
 from minimax.errors import InputError, UnsupportedError
@@ -55,6 +55,7 @@ def restrict(
 
 def is_symmetric(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> bool:
     """Definition 14: along any sequence, each listed expert f has one that predicts 1 - f."""
+    n = check_n(n)
     found, slope = unshrunk(resolve(game, n))
     if not (n and slope) or isinstance(found, Markov | Switching | Automata):
         return True
@@ -96,7 +97,7 @@ def vc_dimension(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> int:
 
     With side information, the most points on which they do, however few the rounds.
     """
-    found = resolve(game, n)
+    found, n = resolve(game, n), check_n(n)
     if isinstance(found, Switching):
         return min(n, found.m + 1)
     if isinstance(found, Experts):

@@ -10,20 +10,20 @@ from minimax.classes.automata import Automata
 from minimax.classes.base import ExpertClass
 from minimax.classes.linear import Linear
 from minimax.classes.markov import Markov
-from minimax.classes.names import Game, resolve
+from minimax.classes.names import Game, check_n, resolve
 from minimax.classes.switching import Switching
 from minimax.errors import InputError, LimitError
 from minimax.exact import Number, number_text, to_fraction
 from minimax.formats.numbers import parse_number
 from minimax.limits import DEFAULT_LIMITS, Limits
-from minimax.theory.distances import sup_matrix
-from minimax.theory.panels import Panel, panel_of, unshrunk
+from minimax.theory.distances import require_pairs, sup_matrix
+from minimax.theory.panels import Panel, count_experts, panel_of, unshrunk
 from minimax.theory.set_search import FULL_EFFORT, masks_of, search_cover
 
 
 def sup_distances(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> list[list[Fraction]]:
     """rho between the listed experts, in their order."""
-    panel = sup_panel(resolve(game, n), n, limits)
+    panel = sup_panel(resolve(game, n), check_n(n), limits)
     rows = sup_matrix(panel, panel.guesses, limits).tolist()
     exact = {gap: Fraction(gap, panel.denominator) for gap in set().union(*rows)}
     return [[exact[gap] for gap in row] for row in rows]
@@ -48,7 +48,7 @@ def smallest_cover(distances: Sequence[Sequence[Number]], radius: Number | str) 
 
 def margin(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Fraction:
     """The largest delta for which every prediction lies in [delta, 1 - delta]."""
-    found = resolve(game, n)
+    found, n = resolve(game, n), check_n(n)
     inner, slope = unshrunk(found)
     if n and isinstance(inner, Markov | Linear | Switching | Automata | Experts):
         return (1 - slope) / 2
@@ -71,7 +71,15 @@ def sup_panel(game: ExpertClass, n: int, limits: Limits) -> Panel:
     """A panel of as few rounds as show every gap."""
     inner = unshrunk(game)[0]
     rounds = min(n, _telling_rounds(inner)) if isinstance(inner, Automata) else n
-    return panel_of(game, rounds, limits)
+    return comparable_panel(game, rounds, limits)
+
+
+def comparable_panel(game: ExpertClass, n: int, limits: Limits) -> Panel:
+    """`panel_of`, refused before it is built if it has too many different experts to compare."""
+    if common_distance(unshrunk(game)[0], n):
+        count = min(count_experts(game, n, limits), 10**100)
+        require_pairs(count, count, n if isinstance(unshrunk(game)[0], Switching) else 1, 0, limits)
+    return panel_of(game, n, limits)
 
 
 def _telling_rounds(game: Automata) -> int:

@@ -1,15 +1,15 @@
 """The upper bounds on V_n of Cesa-Bianchi and Lugosi, "On Prediction of Individual Sequences".
 
-Each function encloses the right side of a theorem, for the listed experts: they have the value of
-the whole class and no larger covering numbers. Where those are known only as brackets, the upper
-end uses their upper bounds and is a proven bound on V_n; the lower end uses their lower bounds, so
-``V_n <= lower`` confirms the theorem for that game.
+Each function encloses the right side of a theorem for the listed experts, which have the value of
+the whole class. Where covering numbers are known only as brackets, the upper end uses their upper
+bounds and is a proven bound on V_n; the lower end uses their lower bounds, so ``V_n <= lower``
+confirms the theorem for that list.
 """
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from minimax.classes.base import whole_number
+from minimax.classes.base import ExpertClass, whole_number
 from minimax.classes.linear import Linear
 from minimax.classes.names import Game, check_n, resolve
 from minimax.errors import InputError, UnsupportedError
@@ -31,7 +31,7 @@ def finite_class_bound(count: int, n: int) -> Interval:
 
 def hull_bound(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Interval:
     """Theorem 2: Theorem 1 for the listed experts holds for all their mixtures."""
-    return finite_class_bound(count_experts(resolve(game, n), n, limits), n)
+    return finite_class_bound(count_experts(resolve(game, n), check_n(n), limits), n)
 
 
 def linear_bound(game: Game, n: int) -> Interval:
@@ -44,6 +44,7 @@ def linear_bound(game: Game, n: int) -> Interval:
 
 def dudley_bound(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Interval:
     """Theorem 4: 12 times the integral of sqrt(ln(N_2(r) + 1)) up to sqrt(n)/2, if static."""
+    n = check_n(n)
     steps = covering_steps(resolve(game, n), n, "l2", limits)
 
     def formula(counts: Sequence[int]) -> Ball:
@@ -56,6 +57,7 @@ def dudley_bound(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Inte
 
 def cover_bound(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Interval:
     """Corollary 6: the infimum over r of r + sqrt((n/2) ln N_1(r))."""
+    n = check_n(n)
     steps = covering_steps(resolve(game, n), n, "l1", limits)
 
     def at(radius: Fraction, count: int) -> Interval:
@@ -80,8 +82,8 @@ def chaining_bound(
 
     `delta` is the class's own margin by default, or 1/4 if every prediction is 1/2.
     """
-    found = resolve(game, n)
-    chosen = _checked_delta(delta, margin(found, n, limits=limits), str(found))
+    found, n = resolve(game, n), check_n(n)
+    chosen = _checked_delta(found, n, delta, limits)
     distance = common_distance(found, n)
     if distance is None:
         steps = covering_steps(found, n, "sup", limits)
@@ -99,20 +101,20 @@ def chaining_bound(
     return Interval(chained.lower + extra, chained.upper + extra)
 
 
-def _checked_delta(delta: Number | str | None, own: Fraction, name: str) -> Fraction:
+def _checked_delta(
+    game: ExpertClass, n: int, delta: Number | str | None, limits: Limits
+) -> Fraction:
+    given = None if delta is None else to_length(delta, "delta")
+    if given is not None and not 0 < given < _HALF:
+        raise InputError(f"delta must lie strictly between 0 and 1/2, not {number_text(given)}")
+    own = margin(game, n, limits=limits)
     if not own:
-        raise UnsupportedError(
-            f"this needs predictions that keep away from 0 and 1, which {name} does not offer; "
-            "shrink it"
-        )
-    if delta is None:
+        raise UnsupportedError(f"{game} predicts 0 or 1; shrink it away from them")
+    if given is None:
         return own if own < _HALF else _HALF / 2
-    chosen = to_length(delta, "delta")
-    if not 0 < chosen < _HALF:
-        raise InputError(f"delta must lie strictly between 0 and 1/2, not {number_text(chosen)}")
-    if chosen > own:
-        raise InputError(f"delta must be at most {number_text(own)}, the margin of {name}")
-    return chosen
+    if given > own:
+        raise InputError(f"delta must be at most {number_text(own)}, the margin of {game}")
+    return given
 
 
 def _finite(count: int, n: int) -> Ball:

@@ -2,7 +2,6 @@ import json
 from fractions import Fraction
 
 CLAIMS_TOO_LITTLE = """
-from fractions import Fraction
 import minimax
 
 class Game(minimax.Markov):
@@ -32,7 +31,7 @@ def test_large_work_is_skipped_with_the_reason(run):
 
 
 def test_a_bracket_shows_both_ends(run):
-    assert "with exact covering numbers, at least" in run("bounds", "monotone", "-n", 20).out
+    assert "exact covering numbers would give" in run("bounds", "monotone", "-n", 20).out
 
 
 def test_a_bound_that_fails_is_a_failed_check(run, tmp_path):
@@ -47,3 +46,4 @@ def test_bad_delta(run):
     status, out, err = run("bounds", "constant", "-n", 4, "--shrink", "0.1", "--delta", "0.2")
     assert (status, out) == (2, "")
     assert "delta must be at most 1/10" in err
+    assert run("bounds", "constant", "-n", 4, "--delta", "x").status == 2

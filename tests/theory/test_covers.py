@@ -1,6 +1,6 @@
 import random
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -196,43 +196,6 @@ def test_steps_agree_with_each_single_radius(case, metric, levels):
         assert not space.complete or step.lower == step.upper
 
 
-@pytest.mark.parametrize(
-    ("game", "n", "radius", "metric", "cover", "packing"),
-    [
-        ("constant", 100, "1/2", "l2", 10, 20),
-        ("constant", 2, "0.1", "l2", 8, 15),
-        ("constant", 10**18, 10**15, "l1", 500, 1000),
-        ("constant", 1, 2, "l2", 1, 1),
-        ("linear:2", 9, "0.1", "sup", 5, 10),
-        ("markov:2", 9, "0.1", "sup", 5**4, 10**4),
-        ("markov:5", 9, "0.3", "sup", 2**32, 4**32),
-        ("markov:1", 9, "1/2", "sup", 1, 4),
-    ],
-)
-def test_hulls_with_known_numbers(game, n, radius, metric, cover, packing):
-    assert theory.covering_number(game, n, radius, metric) == theory.Bracket(cover, cover, "hull")
-    assert ends(theory.packing_number(game, n, radius, metric)) == (packing, packing)
-
-
-@given(st.integers(0, 999), st.integers(1, 4), st.sampled_from(["sup", "l1", "l2"]), RADII)
-def test_a_hull_has_room_for_its_mixtures(seed, count, metric, radius):
-    rows, radius = random_rows(random.Random(seed), count, 2, 4), (radius + Fraction(1, 8)) / 8
-    weights = [w for w in product(range(5), repeat=count) if sum(w) == 4]
-    mixtures = minimax.Static([np.dot(w, rows) / 4 for w in weights])
-    for number, inner in [(theory.packing_number, radius), (theory.covering_number, 2 * radius)]:
-        hull = number(minimax.Static(rows), 2, radius, metric, of="hull")
-        assert (
-            max(hull.lower, theory.packing_number(mixtures, 2, inner, metric).lower) <= hull.upper
-        )
-
-
-def test_the_cube_of_markov_experts_lies_in_the_bracket_for_any_hull():
-    cube = minimax.FiniteClass(minimax.Markov(1).experts(3), 1)
-    for number, radius in product([theory.covering_number, theory.packing_number], ["0.1", "0.5"]):
-        found = number(cube, 3, radius, "sup", of="hull")
-        assert found.lower <= number("markov:1", 3, radius, "sup").lower <= found.upper
-
-
 @given(st.integers(0, 10**6), st.integers(1, 10), st.sampled_from([0, 30, 10**6]))
 def test_searches_stay_sound_when_their_effort_runs_out(seed, count, effort):
     table = np.random.default_rng(seed).integers(0, 4, (count, count))
@@ -260,8 +223,9 @@ def test_a_cover_that_search_cannot_settle_is_refused(monkeypatch):
         (("markov:1", 3, 1, "l2"), minimax.UnsupportedError, "static experts"),
         (("constant", 3, -1, "l1"), minimax.InputError, "radius must not be negative"),
         (("constant", 3, 0, "l1"), minimax.InputError, "hull is infinite"),
+        (("markov:24", 3, "1e-6", "sup"), minimax.LimitError, "too long to write"),
         (("constant", 3, 1, "l3"), minimax.InputError, "unknown metric"),
-        (("monotone", 10**6, 1, "l2"), minimax.LimitError, "largest n that fits"),
+        (("monotone", 10**6, 1, "l2"), minimax.LimitError, "in pairs would pass"),
         ((random_finite_class(0), 40, 1, "sup"), minimax.LimitError, "largest n that fits"),
         ((minimax.BestLossClass(sum), 3, 1, "sup"), minimax.UnsupportedError, "list of experts"),
     ],

@@ -3,6 +3,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 import mpmath
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -125,3 +126,23 @@ def test_experts_are_asked_once_in_a_call_and_afresh_in_the_next():
     assert len(asked) == 7
     level[0] = Fraction(1, 3)
     assert theory.bounds(game, 3, exact=False).bounds["theorem_7"] != first.bounds["theorem_7"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda n: theory.bounds(minimax.shrink("monotone", "0.1"), n),
+        lambda n: theory.cover_bound("markov:1", n),
+        lambda n: theory.dudley_bound("constant", n),
+        lambda n: theory.hull_bound("switching:40", n),
+        lambda n: theory.chaining_bound(minimax.shrink("markov:1", "0.1"), n),
+        lambda n: theory.covering_number("markov:1", n, 1, "l1"),
+        lambda n: theory.packing_number("markov:1", n, 1, "l1"),
+        lambda n: theory.contraction_constant("monotone", n),
+        lambda n: theory.rademacher_bound("markov:1", n),
+        lambda n: theory.markov_sum_law(n // 35, n, "01"),
+        lambda n: theory.markov_sum_moments(n // 35, n, "01"),
+    ],
+)
+def test_numpy_integers_mean_what_python_ones_do(call):
+    assert call(np.int64(70)) == call(70)

@@ -35,7 +35,8 @@ def command(
     """V_n beside each bound that applies, and why the others do not.
 
     The theorems are those of Cesa-Bianchi and Lugosi, "On Prediction of Individual Sequences".
-    The limits apply to each line, and a line that would pass them is skipped.
+    Covering numbers are those of the listed experts, not of their hull. The limits apply to each
+    line, and a line that would pass them is skipped.
     """
     found = minimax.theory.bounds(game, n, prefix=prefix, delta=delta, limits=limits)
     if as_json:
@@ -92,7 +93,7 @@ def _line(bound: "Bound", value: Fraction | None, digits: int) -> str:
     if not interval.width:
         text += _if_short(interval.lower)
     elif interval.width * 10 ** min(digits, 30) > 1:
-        text += f" (with exact covering numbers, at least {interval.decimals(digits)[0]})"
+        text += f" (exact covering numbers would give {interval.decimals(digits)[0]} or more)"
     return text + ("  FAILS" if bound.verdict(value) == "fails" else "")
 
 
