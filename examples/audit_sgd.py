@@ -9,7 +9,7 @@ from sklearn.linear_model import SGDClassifier
 
 import minimax
 
-N = 8
+N = 6
 BOUND = math.sqrt(N * math.log(2) / 2)  # What exponential weights guarantees.
 
 MODELS = {

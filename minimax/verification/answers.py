@@ -122,7 +122,7 @@ def exact_array(answers: Sequence[Answer]) -> tuple[Array, int]:
     for denominator in denominators:
         one = math.lcm(one, denominator)
         if one.bit_length() > _MOST_SHARED_BITS + denominator.bit_length():
-            return np.array(list(map(Fraction, answers)), object), 1
+            return np.array([Fraction(answer) for answer in answers], object), 1
     factors = {denominator: one // denominator for denominator in denominators}
     return np.array([numerator * factors[own] for numerator, own in pairs], object), one
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from minimax.classes.base import ExpertClass, History
+from minimax.classes.side_information import SideInformationClass
 from minimax.formats.bits import bits_text
+from minimax.theory.panels import unshrunk
 from minimax.verification.answers import Answer, exact_array
 
 
@@ -18,9 +19,10 @@ def bit_places(game: ExpertClass, sequence: History) -> range:
     return range(game.prefix_length + size - 1, len(sequence), size)
 
 
-def showing(game: Any, show: int) -> History:
+def showing(game: ExpertClass, show: int) -> History:
     """What showing the thing with this number adds to a history."""
-    return (game.shown(show),) if game.has_side_information else ()
+    inner = unshrunk(game)[0]
+    return (inner.shown(show),) if isinstance(inner, SideInformationClass) else ()
 
 
 def completed(game: ExpertClass, history: History, n: int) -> History:

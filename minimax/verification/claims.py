@@ -53,6 +53,7 @@ class Finding:
     """A sequence on which the claim is lost as early as on any that was met."""
     samples: list[Played] = field(default_factory=list)
     """More of what the method saw, for a replay to confirm."""
+    trusts_state: bool = False
     why_incomplete: list[str] = field(default_factory=list)
 
 

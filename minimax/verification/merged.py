@@ -53,12 +53,15 @@ def check_merged(claim: Claim) -> Finding:
             earliest = graph.along(completed(claim.subject.game, history, claim.subject.n))
     count = sum(map(len, graph.answers)) // claim.subject.game.show_count
     scope = f"{all_sequences_text(claim)}, through {count:,} merged states"
-    if any(each.trusted for each in graphs):
+    if trusted := any(each.trusted for each in graphs):
         scope += (
             ", provided that state() holds all that matters (objects with different contents "
             f"share a state; they predicted alike, and {len(checks)} replays agreed)"
         )
-    return Finding("states", scope, from_flint(regret), graph.along(sequence), True, earliest)
+    worst = graph.along(sequence)
+    return Finding(
+        "states", scope, from_flint(regret), worst, earliest=earliest, trusts_state=trusted
+    )
 
 
 def _confirmed_graph(claim: Claim, subject: Subject, checks: list[History]) -> StateGraph:

@@ -12,6 +12,7 @@ from minimax.classes.linear import Linear
 from minimax.classes.markov import Markov
 from minimax.errors import InputError
 from minimax.formats.bits import Bits
+from minimax.theory.panels import unshrunk
 from minimax.verification.answers import (
     Answer,
     Fault,
@@ -32,6 +33,8 @@ Factory = Callable[[Bits], Any]
 class Online(Runner):
     """An object with ``predict()``, or ``predict(shown)``, and ``update(bit)``."""
 
+    is_ours = False
+    """Its ``state()`` is covered by our own tests."""
     reads_history = False
     """`predict` and `update` need more of the history than its last item."""
     context: int | None = 0
@@ -126,7 +129,9 @@ class Learner(Online):
         self._latest: tuple[History | None, list[Fraction]] = (None, [])
         self.reads_history = not game.has_side_information
         if self.reads_history and not game.is_static:
-            self.context = game.prefix_length if isinstance(game, Markov | Linear) else None
+            self.context = (
+                game.prefix_length if isinstance(unshrunk(game)[0], Markov | Linear) else None
+            )
 
     def _advice(self, history: History) -> list[Fraction]:
         if self._latest[0] is not history:

@@ -92,12 +92,14 @@ def _named(name: str, request: Request) -> Subject:
     game, n, _ = request.setting
     if name == "playout" and not request.sampled:
         raise InputError(
-            "playout is randomised: verify it with --samples, or agree with its mean, static-formula"
+            "playout is randomised: verify it with --samples; its mean is static-formula"
         )
     factory = minimax.predictors.predictor_factory(
         name, game, n, seed=request.seed, limits=request.limits
     )
-    return Online(request.setting, factory)
+    subject = Online(request.setting, factory)
+    subject.is_ours = True
+    return subject
 
 
 def _parameters(function: Any) -> Mapping[str, inspect.Parameter]:
@@ -146,7 +148,7 @@ def _factory(make: Callable[..., Any], request: Request) -> Factory:
 
     def factory(prefix: Bits) -> Any:
         extra: dict[str, Any] = {"prefix": prefix} if "prefix" in parameters else {}
-        return make(**fixed, **extra, **({"seed": next(seeds)} if takes_seed else {}))
+        return make(**fixed, **extra, **({"seed": next(seeds) % 2**32} if takes_seed else {}))
 
     return factory
 
@@ -182,11 +184,10 @@ def _online(factory: Factory, made: Any, request: Request, sees_prefix: bool) ->
         )
     asks = "predict" if _has(made, "predict") else "weights"
     ask, takes = getattr(made, asks), _required(made.update)
-    advised = "advice" in _parameters(ask) or (bool(_required(ask)) and asks == "weights")
-    if game.has_side_information:
-        advised |= bool(_parameters(ask)) and isinstance(showing(game, 0)[0], tuple)
-    else:
-        advised |= bool(_required(ask))
+    # A nameless argument is advice, unless the game shows something else.
+    shows_points = game.has_side_information and not isinstance(showing(game, 0)[0], tuple)
+    needs = [name for name in _required(ask) if name != "shown"]
+    advised = "advice" in _parameters(ask) or (bool(needs) and not shows_points)
     weights_first = not advised and (asks == "weights" or _gives_weights(ask))
     if advised or weights_first:
         usual = "losses" if weights_first else "bit"

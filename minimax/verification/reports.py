@@ -81,7 +81,7 @@ class Verification:
         """What ``--json`` prints, with numbers still as Fractions."""
 
         def plain(record: Round | Lost | Diagnosis | None) -> dict[str, Any] | None:
-            return record and {key: item(key, value) for key, value in record._asdict().items()}  # type: ignore[return-value]
+            return record and {key: item(key, value) for key, value in record._asdict().items()}
 
         def item(key: str, value: Any) -> Any:
             if value is None or key not in ("prefix", "history", "shown", "allowed"):

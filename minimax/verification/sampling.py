@@ -45,7 +45,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(claim: Claim, sampling: Sampling) -> Estimate:
-    subject, game, n = claim.subject, claim.subject.game, claim.subject.n
+    game, n = claim.subject.game, claim.subject.n
 
     def forecast(m: int) -> Forecast:
         count = len(claim.prefixes) * power(2 * game.show_count, m)

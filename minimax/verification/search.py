@@ -19,7 +19,7 @@ from minimax.verification.subjects import Adversary, Played
 
 _SECONDS = 60
 """No new batch starts after this long."""
-_ROUNDS = 200_000
+_ROUNDS = 100_000
 _BATCH_ROUNDS = 2000
 _LEAST_TRIES, _MOST_TRIES = 64, 2000
 

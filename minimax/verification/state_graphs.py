@@ -20,6 +20,7 @@ from minimax.limits import Forecast, Limits
 from minimax.progress import progress_bar
 from minimax.verification.answers import Answer, Fault, accept, answer_text, any_rounded, fault_at
 from minimax.verification.blocks import bit_places, showing
+from minimax.verification.claims import Pace
 from minimax.verification.online import Online
 from minimax.verification.subjects import Played
 
@@ -78,6 +79,7 @@ def explore(subject: Online, prefixes: list[Bits], limits: Limits) -> StateGraph
     layer = _Layer(subject, shows)
     roots = {prefix: layer.add(subject.fresh(prefix), prefix) for prefix in prefixes}
     answers, children, sizes, trusted = [], [], [], False
+    pace = Pace(f"merging states at n = {n}", limits)
     with progress_bar(n, f"merging states, n = {n}") as bar:
         for t in range(n):
             sizes.append(len(layer.members))
@@ -88,6 +90,7 @@ def explore(subject: Online, prefixes: list[Bits], limits: Limits) -> StateGraph
             trusted |= bool(layer.doubtful)
             subject.rounded = subject.rounded or any_rounded(layer.answers)
             layer = following or layer
+            pace.check(sum(sizes), sizes[-1] * (n - 1 - t))
             bar.update()
     return StateGraph(subject, roots, answers, children, trusted)
 
@@ -111,7 +114,7 @@ class _Layer:
         except (Exception, SystemExit) as error:
             raise fault_at(history, error) from error
         for number in numbers:
-            if same_contents(made, self.members[number][0]):
+            if self._subject.is_ours or same_contents(made, self.members[number][0]):
                 return number
         if len(numbers) == _KEPT_APART:
             self.doubtful.append((made, history, numbers[0]))

@@ -48,8 +48,8 @@ def trace(claim: Claim, played: Played, radii: Sequence[Fraction] | None = None)
 
 def _against_reference(claim: Claim, played: Played, errors: Iterator[Fraction]) -> _Verdicts:
     assert claim.reference is not None
-    expected = claim.reference.play([played.sequence])[0].answers
-    for answer, own, error in zip(played.answers, map(Fraction, expected), errors, strict=False):
+    expected = [Fraction(own) for own in claim.reference.play([played.sequence])[0].answers]
+    for answer, own, error in zip(played.answers, expected, errors, strict=False):
         yield PredictionRange(own, own), abs(Fraction(answer) - own) > claim.tolerance + error
 
 

@@ -101,7 +101,7 @@ def _first_lost(claim: Claim, played: Played, rounds: Iterable[Round]) -> Lost |
 def _explanations(
     claim: Claim, finding: Finding, regret: Fraction, lost: Lost | None
 ) -> Iterator[str]:
-    subject, value = claim.subject, claim.solution and claim.solution.value
+    subject, value = claim.subject, claim.solution.value if claim.solution else None
     answers = finding.worst.answers + (finding.earliest.answers if finding.earliest else [])
     if claim.target is None:
         assert lost is not None
@@ -117,9 +117,10 @@ def _explanations(
     if not claim.tolerance and miss <= subject.tol:
         yield "every answer was exact (an integer or a fraction), so no tolerance applies"
     if (precision := precision_of(answers)) and miss <= rounds * precision[1]:
+        enough = _rounded_up(rounds * precision[1])
         yield (
             f"its answers have {precision[0]}, which can explain a miss of {float(miss):.1e}: give "
-            f"17 digits of a double, or allow for it with --tol {_rounded_up(rounds * precision[1]):g}"
+            f"17 digits of a double, or allow for it with --tol {enough:g}"
         )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -35,7 +36,7 @@ _METHODS = {
     "search": search,
 }
 _QUICK_EXHAUSTIVE_SECONDS = 0.2
-"""Up to here every sequence is played, even if states could be merged: it trusts nothing."""
+_AFFORDABLE_SECONDS = 30.0
 _QUICK_SOLVE_SECONDS = 3.0
 
 
@@ -118,10 +119,14 @@ def _find(claim: Claim, method: Method) -> Finding:
     """The first method that is up to the task, with a note on why others were not."""
     if method != "auto":
         return _METHODS[method](claim)
-    order = ["exhaustive", "states"]
-    if exhaustive.forecast(claim, claim.subject.n).seconds > _QUICK_EXHAUSTIVE_SECONDS:
-        order.reverse()
-    reasons = []
+    seconds, reasons = exhaustive.forecast(claim, claim.subject.n).seconds, []
+    if _QUICK_EXHAUSTIVE_SECONDS < seconds <= _AFFORDABLE_SECONDS:
+        # Merging must earn its place here: by being quicker, and by taking nothing on trust.
+        brief = replace(claim.limits, max_seconds=min(seconds, claim.limits.max_seconds))
+        with suppress(LimitError, UnsupportedError):
+            if not (finding := merged.check_merged(replace(claim, limits=brief))).trusts_state:
+                return finding
+    order = ["exhaustive", "states"] if seconds <= _AFFORDABLE_SECONDS else ["states", "exhaustive"]
     for name in order:
         try:
             return _METHODS[name](claim)

@@ -1,0 +1,110 @@
+"""The protocol: any way of buffering works, and nothing that a program does outlives it."""
+
+import shutil
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import minimax
+from minimax.verification import Program, programs
+
+LAPLACE = "lambda line: f'{line.count(\"1\") + 1}/{len(line) + 1}'"
+
+
+def python(code, **options):
+    return Program(
+        [sys.executable, "-S", "-c", f"import sys, os; f = {LAPLACE}\n{code}"], **options
+    )
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "for line in sys.stdin: print(f(line.strip()), flush=True)",
+        "print(*map(f, sys.stdin.read().split()), sep='\\r\\n', end='')",
+        "while True: print(f(input())); print('chatter' * 9, file=sys.stderr)",
+        "print(*map(f, sys.stdin.read().split()), '', sep='\\n')",
+    ],
+)
+def test_any_style_of_reading_and_writing_works(code):
+    result = minimax.verify(python(code), "markov:1", 12)
+    expected = minimax.verify(lambda h: (sum(h) + 1) / (len(h) + 2), "markov:1", 12)
+    assert result.tolerance == 0
+    assert result.regret == pytest.approx(expected.regret)
+
+
+def test_the_lines_that_a_program_gets(tmp_path):
+    log = tmp_path / "log"
+    program = Program(f"echo $MINIMAX_N >> {log}; tee -a {log} | sed 's/.*/0.5/'")
+    assert minimax.verify(program, "experts:1", 2, bound=1).passed
+    lines = log.read_text().split()
+    assert lines[:6] == ["2", "b0", "b1", "b0:0/0", "b0:0/1", "b0:1/0"]
+    assert set(lines[11:]) == set(lines[:11])
+
+
+@pytest.mark.parametrize(
+    ("command", "kind", "history", "words"),
+    [
+        ("read h; echo 0.5; sleep 60", "hang", (0,), "--timeout"),
+        ("while :; do echo busy >&2; done", "hang", (), "busy"),
+        ("read h; echo 0.5", "early-exit", (0,), "status 0"),
+        ("echo oops >&2; exit 3", "early-exit", (), "oops"),
+        ("yes 0.5", "flood", None, "more lines"),
+        ("sed 's/.*/0.5/; p'", "flood", None, "more lines"),
+        ("yes | tr -d '\\n'", "flood", (), "without ending the line"),
+        ("echo ready; sed 's/.*/0.5/'", "not-a-number", (), "stderr"),
+        ("sed 's/^b1$/-nan/; s/^b.*/0.5/'", "nan", (1,), "NaN"),
+        ("sed 's/^b1$/-inf/; s/^b.*/0.5/'", "out-of-range", (1,), "-inf"),
+        ("sed 's/^b1$/1.5/; s/^b.*/0.5/'", "out-of-range", (1,), "1.5"),
+        ("awk '{print 1 / (1 + NR)}'", "inconsistent", None, "--samples"),
+    ],
+)
+def test_a_bad_program_is_stopped_and_reported(command, kind, history, words):
+    timeout = 0.3 if kind == "hang" else 10
+    diagnosis = minimax.verify(Program(command, timeout), "constant", 3, bound=3).diagnosis
+    assert diagnosis.kind == kind
+    assert history in (None, diagnosis.history)
+    assert words in diagnosis.message
+
+
+def test_a_program_that_stops_reading_never_passes():
+    program = Program("head -n 3000 | sed 's/.*/0.5/'")
+    assert minimax.verify(program, "constant", 16, bound=16).diagnosis.kind == "early-exit"
+
+
+@pytest.mark.parametrize("ending", ["sed 's/.*/0.5/'", "wait"])
+def test_no_child_is_left(tmp_path, monkeypatch, ending):
+    monkeypatch.setattr(programs, "_GRACE_SECONDS", 0.05)
+    program = Program(f"sleep 60 & echo $! >> {tmp_path}/pids; {ending}", 0.5)
+    minimax.verify(program, "constant", 2)
+    pids = list(map(int, (tmp_path / "pids").read_text().split()))
+
+    def running(pid):
+        try:
+            child = psutil.Process(pid)
+            psutil.wait_procs([child], 0.1)
+            return child.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    assert pids
+    assert not any(map(running, pids))
+
+
+@pytest.mark.parametrize("command", ["./no-such-program", ["./no-such-program"], " "])
+def test_a_command_that_cannot_run_is_bad_input(command):
+    with pytest.raises(minimax.InputError, match="command"):
+        minimax.verify(Program(command), "constant", 2)
+
+
+@pytest.mark.skipif(not shutil.which("gcc"), reason="needs a C compiler")
+def test_the_c_example(examples, tmp_path):
+    binary = tmp_path / "cover"
+    subprocess.run(["gcc", examples / "cover.c", "-o", binary, "-lm"], check=True)
+    assert minimax.verify(Program(binary), "constant", 12).gap == 0
+    short = minimax.verify(Program([binary, "6"]), "constant", 12)
+    assert "only 6 significant digits" in short.notes[0]
+    assert minimax.verify(Program([binary, "6"]), "constant", 12, tol=short.notes[0].split()[-1])
+    assert minimax.verify(Program(binary), "constant", 40).verdict == "undecided"

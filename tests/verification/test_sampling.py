@@ -1,0 +1,57 @@
+import random
+from fractions import Fraction
+
+import pytest
+
+import minimax
+
+
+def test_our_playout_passes():
+    result = minimax.verify("playout", "constant", 3, samples=3000)
+    assert result.passed
+    assert result.value in result.regret_interval
+    assert "confidence 0.99 and margin 0.1" in result.scope
+    assert minimax.verify("playout", "monotone", 2, samples=1500, agree_with="static-formula")
+
+
+def test_too_few_samples_decide_nothing():
+    result = minimax.verify("playout", "constant", 3, samples=50)
+    assert result.verdict == "undecided"
+    assert "try --samples" in result.notes[0]
+
+
+@pytest.mark.parametrize("game", ["markov:1", "experts:2"])
+def test_the_intervals_hold_the_regret_of_the_mean(game):
+    def mean(history):
+        return Fraction(len(str(history)) * (1 + str(history).count("1")) % 7, 6)
+
+    rng, exact = random.Random(0), minimax.verify(mean, game, 2).regret
+    for _ in range(5):
+        result = minimax.verify(lambda h: rng.random() < mean(h), game, 2, samples=100)
+        assert exact in result.regret_interval
+        assert result.regret_interval.width < 1
+
+
+def test_a_biased_coin_disagrees_where_it_is_biased():
+    rng = random.Random(0)
+
+    def predict(history):
+        return rng.random() < (0.7 if history == (1, 0) else 0.5)
+
+    result = minimax.verify(predict, "constant", 3, samples=500, agree_with=lambda h: 0.5)
+    assert (result.verdict, result.lost.history) == ("fail", (1, 0))
+
+
+def test_a_factory_gets_new_seeds_and_a_fixed_seed_is_pointed_out():
+    class Coin:
+        def __init__(self, seed=0):
+            self.rng = random.Random(seed)
+
+        def predict(self):
+            return self.rng.getrandbits(1)
+
+        def update(self, bit):
+            pass
+
+    assert minimax.verify(Coin, "constant", 1, samples=2000).passed
+    assert "own seed" in minimax.verify(Coin(), "constant", 1, samples=100).notes[0]
