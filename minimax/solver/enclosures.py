@@ -14,9 +14,10 @@ from minimax.classes.base import ExpertClass, whole_number
 from minimax.classes.machine import Machine, Side
 from minimax.classes.names import Game, check_n, resolve
 from minimax.classes.sizes import power
+from minimax.display import result_html
 from minimax.errors import InputError, LimitError
 from minimax.exact import Number, to_fraction
-from minimax.formats.bits import Bits
+from minimax.formats.bits import Bits, bits_text
 from minimax.intervals import Interval
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.solver.budget import Budget
@@ -41,6 +42,12 @@ class Enclosure(Interval):
     """The fixed prefix; None if the adversary picks it."""
     lead: int | None
     """Where states were cut; None if nothing was."""
+
+    def _repr_html_(self) -> str:
+        lower, upper = self.decimals()
+        ends = {"lower": lower, "upper": upper} if self.width else {"value": self.lower}
+        fields = {"n": self.n, "prefix": bits_text(self.prefix or ()), "lead": self.lead}
+        return result_html(f"Enclosure of {self.game}", fields | ends)
 
 
 def enclose(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from minimax.classes.base import ExpertClass, History
 from minimax.classes.sizes import power
+from minimax.display import result_html
 from minimax.errors import InputError
 from minimax.exact import Number, brief_text, to_fraction
 from minimax.formats.bits import Bits, bits_text
@@ -222,6 +223,11 @@ class Solution:
         prefix = f", {self.prefix_rule} prefix {bits_text(self.prefix)}" if self.prefix else ""
         value = brief_text(self.value)
         return f"<Solution {self.game}, n = {self.n}{prefix}, by {self.method}: {value}>"
+
+    def _repr_html_(self) -> str:
+        prefix = f"{bits_text(self.prefix)} ({self.prefix_rule})" if self.prefix else None
+        fields = {"n": self.n, "prefix": prefix, "method": self.method, "value": self.value}
+        return result_html(f"Solution of {self.game}", fields)
 
 
 def require_listable(

@@ -1,0 +1,77 @@
+"""What every picture shares: its figure, its title, its colours and its file.
+
+Nothing here touches pyplot or changes rcParams. Floats only place marks.
+"""
+
+import os
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from minimax.errors import InputError, UnsupportedError
+from minimax.formats.escaping import terminal_text
+from minimax.formats.writing import write_whole
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+SLIDE = (10, 5.625)
+"""In inches, 16:9."""
+FONT = 14
+INK, GREY, CLIPPED = "#1a1a1a", "#666666", "#ffc20a"
+PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
+"""For any text that may hold a user's words."""
+
+_DPI = 192
+_LONGEST_NAME = 60
+# Without dates, the same picture is the same file.
+_METADATA: dict[str, dict[str, Any]] = {
+    "png": {},
+    "pdf": {"CreationDate": None},
+    "svg": {"Date": None},
+}
+
+
+def axes_for(ax: "Axes | None") -> "Axes":
+    """The user's axes, or those of a new slide."""
+    if ax is not None:
+        return ax
+    try:
+        from minimax.plots.figures import NotebookFigure
+    except ImportError:
+        raise UnsupportedError.missing_extra("plotting", "plot") from None
+    return NotebookFigure(figsize=SLIDE, layout="constrained").add_subplot()
+
+
+def finish(ax: "Axes", name: str, detail: str) -> "Figure":
+    """Title the axes with a game's name and a line of detail, and return their figure."""
+    ax.set_title(shortened(name), loc="left", size=FONT + 3, weight="bold", pad=28, **PLAIN)
+    above: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
+    ax.annotate(detail, (0, 1), (0, 9), size=FONT - 1, color=GREY, **above, **PLAIN)
+    ax.tick_params(labelsize=FONT - 2)
+    return cast("Figure", ax.figure.figure)
+
+
+def shortened(text: str, most: int = _LONGEST_NAME) -> str:
+    """On one line, without its middle if it is long."""
+    text = terminal_text(text)
+    return text if len(text) <= most else f"{text[: most // 3]}…{text[most // 3 + 1 - most :]}"
+
+
+def image_format(path: str | os.PathLike[str]) -> str:
+    """The format that a file's ending names."""
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending not in _METADATA:
+        raise InputError(f"cannot write {path}: a picture's name must end in .png, .pdf or .svg")
+    return ending
+
+
+def save_figure(figure: "Figure", path: str | os.PathLike[str]) -> None:
+    """Write a PNG, PDF or SVG file, whole or not at all."""
+    from matplotlib import rc_context
+
+    form, image = image_format(path), BytesIO()
+    with rc_context({"svg.hashsalt": "minimax", "pdf.fonttype": 42}):
+        figure.savefig(image, format=form, dpi=_DPI, metadata=_METADATA[form])
+    write_whole(path, image.getvalue())
