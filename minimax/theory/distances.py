@@ -16,6 +16,7 @@ from minimax.progress import progress_bar
 from minimax.theory.panels import Panel, distinct_rows
 
 _BLOCK = 1 << 21
+_CACHED_BLOCK = 1 << 18
 _PAIR_NS = 150
 _PAIR_BYTES = 60
 
@@ -33,8 +34,8 @@ def walk_matrix(panel: Panel, centres: Array, visits: Array, degree: int, limits
     weighted = bool((weights != 1).any())
 
     def total(gaps: Array) -> Array:
-        terms = gaps.astype(dtype)
-        terms = terms * terms if degree == 2 else terms
+        terms = gaps.astype(dtype, copy=False)
+        terms = np.square(terms, out=terms) if degree == 2 else terms
         return np.asarray((terms * weights if weighted else terms).sum(axis=0, dtype=dtype))
 
     return _each_pair(panel, centres, limits, total, seen, wide=dtype.hasobject)
@@ -156,12 +157,16 @@ def _each_pair(
     slowness = 100 if wide or guesses.dtype.hasobject else guesses.dtype.itemsize**0.5
     work = situations * passes * slowness
     require_pairs(centres.shape[1], panel.count, work, 24 * situations * width, limits)
-    step = max(_BLOCK // (1 + situations * panel.count * width), 1)
+    # One pass runs best in the cache; many passes need long rows to outweigh NumPy's overhead.
+    pairs = max((_BLOCK if width > 1 else _CACHED_BLOCK) // (1 + situations * width), 16)
+    step = max(pairs // panel.count, 1)
+    groups = [guesses[:, None, i : i + pairs].copy() for i in range(0, panel.count, pairs)]
     rows = []
     with progress_bar(centres.shape[1], "distances") as bar:
         for first in range(0, centres.shape[1], step):
-            block = centres[:, first : first + step]
-            gaps = np.abs(block[:, :, None] - guesses[:, None])
-            rows.append(reduce(gaps.reshape(situations, block.shape[1] * panel.count)))
+            block = centres[:, first : first + step, None].copy()
+            for group in groups:
+                size = block.shape[1] * group.shape[2]
+                rows.append(reduce(np.abs(block - group).reshape(situations, size)))
             bar.update(block.shape[1])
     return np.concatenate(rows).reshape(-1, panel.count)

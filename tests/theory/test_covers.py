@@ -233,3 +233,12 @@ def test_a_cover_that_search_cannot_settle_is_refused(monkeypatch):
 def test_refusals(arguments, error, message):
     with pytest.raises(error, match=message):
         theory.covering_number(*arguments)
+
+
+@pytest.mark.parametrize("name", ["switching:2", "automata:2"])
+def test_distances_do_not_depend_on_the_size_of_a_block(name, monkeypatch):
+    game = minimax.resolve(name, 6)
+    whole = space_of(game, 6, "l1", DEFAULT_LIMITS).reach
+    monkeypatch.setattr(distances, "_BLOCK", 1)
+    monkeypatch.setattr(distances, "_CACHED_BLOCK", 1)
+    assert space_of(game, 6, "l1", DEFAULT_LIMITS).reach.tolist() == whole.tolist()
