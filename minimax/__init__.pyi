@@ -1,3 +1,4 @@
+from . import plots as plots
 from . import predictors as predictors
 from . import proofs as proofs
 from . import tables as tables

@@ -56,7 +56,7 @@ class Automata(ExpertClass):
         return Fraction(int(seen.min(axis=2).sum(axis=1).min()))
 
     def best_losses(self, head: History, depth: int) -> Losses:
-        guesses, following, _ = _behaviours(self.s)
+        guesses, following, _ = behaviours_of(self.s)
         dtype = dtype_for(len(head) + depth + 1)
         now, losses = np.arange(len(guesses)), np.zeros(len(guesses), dtype)
         for bit in head:
@@ -91,7 +91,7 @@ class Automata(ExpertClass):
         return [partial(_machine_expert, self.s, i) for i in range(self.expert_count(n))]
 
     def expert_count(self, n: int) -> int:
-        return len(_behaviours(self.s).guesses)
+        return len(behaviours_of(self.s).guesses)
 
 
 def _tabled_depth(behaviours: float) -> int:
@@ -99,7 +99,7 @@ def _tabled_depth(behaviours: float) -> int:
 
 
 def _machine_expert(s: int, behaviour: int, history: History) -> Fraction:
-    guesses, following, _ = _behaviours(s)
+    guesses, following, _ = behaviours_of(s)
     for bit in history:
         behaviour = following[bit, behaviour]
     return Fraction(int(guesses[behaviour]))
@@ -122,7 +122,7 @@ def _wirings(s: int) -> Array:
 
 
 @cache
-def _behaviours(s: int) -> Behaviours:
+def behaviours_of(s: int) -> Behaviours:
     """Merge the (wiring, outputs, state) triples that no input tells apart, as Moore did."""
     wirings = _wirings(s)
     wiring, outputs, state = np.indices((len(wirings), 1 << s, s), np.int32).reshape(3, -1)
@@ -143,7 +143,7 @@ def _behaviours(s: int) -> Behaviours:
 @lru_cache(maxsize=4)
 def _runs(s: int, depth: int, dtype: np.dtype[np.integer]) -> tuple[Array, Array]:
     """[behaviour, tail]: the loss on each tail of `depth` bits, and the behaviour after it."""
-    guesses, following, _ = _behaviours(s)
+    guesses, following, _ = behaviours_of(s)
     losses = np.zeros((len(guesses), 1), dtype)
     ends = np.arange(len(guesses), dtype=np.int32)[:, None]
     for _round in range(depth):
@@ -160,6 +160,6 @@ class _Machines(GapMachine):
         self.s = s
 
     def build_roster(self) -> Roster:
-        guesses, following, opposite = _behaviours(self.s)
+        guesses, following, opposite = behaviours_of(self.s)
         losses = np.array([[guesses, 1 - guesses]])[..., None]
         return Roster(losses, moves=following[..., None], mirror_slots=opposite)

@@ -9,6 +9,8 @@ from minimax.errors import InputError
 
 Bits = tuple[int, ...]
 
+_DIGITS = bytes.maketrans(b"\0\1", b"01")
+
 
 def parse_bits(bits: str | Iterable[int], place: str) -> Bits:
     """``"0011"``, ``"b0011"`` or a sequence of 0/1, as a tuple."""
@@ -33,4 +35,4 @@ def parse_bits(bits: str | Iterable[int], place: str) -> Bits:
 
 def bits_text(bits: Iterable[int]) -> str:
     """Plain bits, without the leading ``b``."""
-    return "".join(map(str, bits))
+    return bytes(tuple(bits)).translate(_DIGITS).decode()

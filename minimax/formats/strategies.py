@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from minimax.exact import decimal_text
 from minimax.formats.bit_cells import LOST_ZEROS, cell_bits, check_same_length
@@ -38,9 +39,15 @@ class StrategyRow:
 
 def strategy_csv(rows: Iterable[tuple[str, str, Fraction]], digits: int = 12) -> Iterator[str]:
     """The lines of a CSV file for rows of prefix, history and prediction."""
+
+    @lru_cache(maxsize=1 << 16)  # Many histories share a prediction.
+    def cells(numerator: int, denominator: int) -> str:
+        p = Fraction(numerator, denominator)
+        return csv_line((csv_fraction(p), decimal_text(p, digits)))
+
     yield csv_line(_COLUMNS)
     for prefix, history, p in rows:
-        yield csv_line((f"b{prefix}", f"b{history}", csv_fraction(p), decimal_text(p, digits)))
+        yield f"b{prefix},b{history},{cells(*p.as_integer_ratio())}"
 
 
 def read_strategy(path: FilePath) -> list[StrategyRow]:

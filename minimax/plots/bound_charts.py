@@ -12,7 +12,7 @@ from minimax.limits import DEFAULT_LIMITS, Limits
 from minimax.plots.canvas import FONT, GREY, INK, axes_for, finish
 from minimax.plots.curves import upper_curves
 from minimax.solver.solution import Given
-from minimax.solver.solving import _horizons, values
+from minimax.solver.solving import ordered_horizons, values
 from minimax.theory.rademacher import rademacher_values
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def plot_bounds(
     A number N as `horizons` means 1 to N. Bounds far above V_n are named but not drawn, unless
     `all_bounds` asks for them, on a logarithmic scale.
     """
-    ns, game = _horizons(horizons), parse_game(game)
+    ns, game = ordered_horizons(horizons), parse_game(game)
     ns = ns[1:] if normalise and ns and not ns[0] else ns
     if not ns:
         raise InputError("there is nothing to draw: give a horizon of at least 1")

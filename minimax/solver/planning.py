@@ -11,6 +11,7 @@ from minimax.errors import InputError, LimitError, UnsupportedError
 from minimax.limits import Forecast, Limits
 from minimax.solver.budget import Budget
 from minimax.solver.limbs import BITS
+from minimax.solver.rule import Rule
 from minimax.solver.tree import block_depth
 
 Method = Literal["auto", "tree", "states", "formula"]
@@ -32,6 +33,7 @@ class Plan:
     limits: Limits
     one_prefix: bool = False
     horizons: int = 1
+    rule: Rule = Rule.CLIPPED
 
     def choose(self, method: str) -> str:
         """The method asked for, or the cheapest, unless the work cannot fit."""
@@ -71,7 +73,9 @@ class Plan:
         offered = ["tree"]
         if self.game.machine(self.n) is not None:
             offered.append("states")
-        if self.game.closed_form_size(self.n) is not None and method != "engine":
+        # A closed form gives V_n, which the other rules share only if the class is static.
+        applies = method != "engine" and (self.rule is Rule.CLIPPED or self.game.is_static)
+        if applies and self.game.closed_form_size(self.n) is not None:
             offered.append("formula")
         if method in ("auto", "engine"):
             return offered

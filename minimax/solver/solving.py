@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -77,7 +78,7 @@ def solve_by(
     """`solve`, under any rule."""
     found, n = resolve(game, n), check_n(n)
     fixed = None if prefix is None else found.parse_prefix(prefix)
-    plan = Plan(found, n, limits, one_prefix=fixed is not None)
+    plan = Plan(found, n, limits, fixed is not None, rule=rule)
 
     def attempt(
         chosen: str, budget: Budget, executor: Executor | None = None
@@ -111,11 +112,11 @@ def values_by(
     executor: Executor | None = None,
 ) -> dict[int, PrefixValues]:
     """`prefix_values`, under any rule."""
-    horizons, game = _horizons(n), parse_game(game)
+    horizons, game = ordered_horizons(n), parse_game(game)
     one = partial(solve_by, rule, game, prefix=prefix, limits=limits, executor=executor)
     if not horizons:
         return {}
-    plan = plan_values(game, horizons, prefix, limits)
+    plan = replace(plan_values(game, horizons, prefix, limits), rule=rule)
     found, top = plan.game, plan.n
     fixed = None if prefix is None else found.parse_prefix(prefix)
 
@@ -152,7 +153,7 @@ def _prefixes(game: ExpertClass, fixed: Bits | None) -> list[Bits]:
     return list(game.prefixes()) if fixed is None else [fixed]
 
 
-def _horizons(n: int | Iterable[int]) -> Sequence[int]:
+def ordered_horizons(n: int | Iterable[int]) -> Sequence[int]:
     """In order. A range stays one, so that a huge one is refused before it is listed."""
     if isinstance(n, str):
         raise InputError(f"n must be a whole number or a list of them, not {n!r}")

@@ -14,7 +14,7 @@ from itertools import combinations
 import numpy as np
 
 from minimax.classes.advice import Experts
-from minimax.classes.automata import Automata, _behaviours
+from minimax.classes.automata import Automata, behaviours_of
 from minimax.classes.base import ExpertClass, History
 from minimax.classes.contexts import following_contexts
 from minimax.classes.linear import Linear
@@ -180,7 +180,7 @@ def _histories(game: ExpertClass, n: int) -> Panel:
 
 def _joint_machine(game: Automata, n: int) -> Panel:
     """A situation is the behaviour that each machine has reached."""
-    guesses, moves, _ = _behaviours(game.s)
+    guesses, moves, _ = behaviours_of(game.s)
     reached, depths = [np.arange(len(guesses), dtype=np.int32)], [0]
     numbers, following = {reached[0].tobytes(): 0}, []
     for now, depth in zip(reached, depths, strict=True):  # Both lists grow meanwhile.

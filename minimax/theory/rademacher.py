@@ -11,12 +11,12 @@ from typing import Literal, NamedTuple, get_args
 from minimax.classes.base import ExpertClass
 from minimax.classes.markov import Markov
 from minimax.classes.names import Game, check_n, parse_game, resolve
-from minimax.errors import InputError, UnsupportedError
+from minimax.errors import InputError
 from minimax.formats.bits import Bits
 from minimax.limits import DEFAULT_LIMITS, Limits
 from minimax.solver.planning import Method
 from minimax.solver.rule import Rule
-from minimax.solver.solving import PrefixValues, _horizons, prefix_values, solve, values_by
+from minimax.solver.solving import PrefixValues, ordered_horizons, prefix_values, solve, values_by
 from minimax.theory.markov_sums import Given, absolute_totals
 from minimax.theory.panels import unshrunk
 
@@ -121,7 +121,7 @@ def _by_prefix(
     limits: Limits,
     executor: Executor | None,
 ) -> dict[int, PrefixValues]:
-    horizons, game = _horizons(n), parse_game(game)
+    horizons, game = ordered_horizons(n), parse_game(game)
     if not horizons:
         return {}
     if not isinstance(game, ExpertClass):
@@ -139,8 +139,4 @@ def _by_prefix(
             }
             for m, totals in absolute_totals(game.prefix_length, horizons, "signs", limits).items()
         }
-    if not game.is_static:  # A closed form gives V_n, which is B_n only for a static class.
-        if method == "formula":
-            raise UnsupportedError.lacking(game, "a closed form for the Rademacher bound")
-        method = "engine" if method == "auto" else method
     return values_by(Rule.MEAN, game, horizons, prefix, method, limits, executor)
