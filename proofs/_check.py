@@ -1,7 +1,9 @@
 """What a claim's script talks to. It records what was established, and derives the status."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import sys
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from minimax.errors import InputError
@@ -22,14 +24,34 @@ class RefutedError(Exception):
 
 @dataclass
 class _Cases:
+    """Counted by bound, so that one that always holds trivially cannot hide among others."""
+
     scope: str
-    informative: int = 0
-    vacuous: int = 0
+    informative: Counter[Hashable] = field(default_factory=Counter)
+    vacuous: Counter[Hashable] = field(default_factory=Counter)
+
+    def fault(self) -> str | None:
+        if self.vacuous.keys() - self.informative.keys():
+            which = (
+                "a bound was vacuous on every case"
+                if self.informative
+                else "every case was vacuous"
+            )
+            return f"{which} in: {self.scope}"
+        return None if self.informative else f"no case applied in: {self.scope}"
 
     def __str__(self) -> str:
-        count = self.informative + self.vacuous
-        vacuous = f", {self.vacuous} vacuous" if self.vacuous else ""
+        count = self.informative.total() + self.vacuous.total()
+        vacuous = f", {self.vacuous.total()} vacuous" if self.vacuous else ""
         return f"{self.scope} ({count} comparison{'s' * (count != 1)}{vacuous})"
+
+
+def _calling_line() -> Hashable:
+    """Each line of a script that compares is one bound."""
+    frame = sys._getframe()
+    while frame.f_globals is globals() and frame.f_back:
+        frame = frame.f_back
+    return frame.f_code, frame.f_lineno
 
 
 class Check:
@@ -46,7 +68,7 @@ class Check:
         self._doubts: list[str] = []
 
     def over(self, scope: str) -> None:
-        """Start a group of cases. It must come to hold one that is not vacuous."""
+        """Start a group of cases. Each bound in it needs a case that is not vacuous."""
         self._groups.append(_Cases(scope))
 
     def that(self, fact: Comparison | bool, /, *, vacuous: bool = False, **case: Any) -> None:
@@ -67,15 +89,16 @@ class Check:
             self._doubt(f"the method fails{_at(case)}")
 
     def instance(
-        self, fact: Comparison | bool, case: dict[str, Any], vacuous: bool = False
+        self, fact: Comparison | bool, case: dict[str, Any], vacuous: bool = False, place: int = 0
     ) -> None:
-        """`that`, for a case whose names are not known ahead."""
-        if self._count(fact, case, vacuous) is not False:
+        """`that`, for a case whose names are not known ahead. `place` is its bound's in a list."""
+        if self._count(fact, case, vacuous, place) is not False:
             return
         self.counterexample = {name: self._shown(value) for name, value in case.items()}
         if isinstance(fact, Comparison):
             sides = {"left side": self._shown(fact.left), "right side": self._shown(fact.right)}
-            self.counterexample |= sides
+            # Python turns 1 <= x into x >= 1, so the sides alone could mislead.
+            self.counterexample |= {"claimed": f"left {fact.relation} right"} | sides
             if len(set(map(value_text, sides.values()))) == 1:
                 self.counterexample["difference"] = self._shown(fact.left - fact.right)
         raise RefutedError
@@ -121,11 +144,7 @@ class Check:
         """The status, which is `aim` at best, and its scope."""
         if self.counterexample is not None:
             return "refuted", f"Fails in: {self._groups[-1].scope}."
-        doubts = self._doubts + [
-            f"{'every case was vacuous' if group.vacuous else 'no case applied'} in: {group.scope}"
-            for group in self._groups
-            if not group.informative
-        ]
+        doubts = self._doubts + [fault for group in self._groups if (fault := group.fault())]
         if not (self._groups or self._steps["Symbolic"] or self._steps["Certified"] or doubts):
             doubts.append("nothing was checked")
         if aim == "proved" and not self._steps["Symbolic"] and not doubts:
@@ -138,17 +157,19 @@ class Check:
         scope = " ".join(f"{label}: {'; '.join(texts)}." for label, texts in parts if texts)
         return "undecided" if doubts else aim, scope
 
-    def _count(self, fact: Comparison | bool, case: dict[str, Any], vacuous: bool) -> bool | None:
+    def _count(
+        self, fact: Comparison | bool, case: dict[str, Any], vacuous: bool, place: int = 0
+    ) -> bool | None:
         if not self._groups:
             raise InputError("call check.over(...) to say what the cases cover")
         self._reached(case.get("n"))
-        holds, group = self.decide(fact), self._groups[-1]
+        holds, group, bound = self.decide(fact), self._groups[-1], (_calling_line(), place)
         if holds is None:
             self._doubt(f"the two sides are not separated at {self.bits} bits{_at(case)}")
         elif vacuous or (holds and isinstance(fact, Comparison) and fact.is_vacuous(self.bits)):
-            group.vacuous += 1
+            group.vacuous[bound] += 1
         else:
-            group.informative += 1
+            group.informative[bound] += 1
         return holds
 
     def _step(self, kind: str, step: str, outcomes: Sequence[bool | None]) -> None:

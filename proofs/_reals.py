@@ -145,6 +145,10 @@ class Real:
     def __ne__(self, other: Any) -> Comparison:  # type: ignore[override]
         return Comparison(self, "!=", real(other))
 
+    def _sympy_(self) -> NoReturn:
+        """Makes a SymPy number on the left defer to the reflected methods."""
+        raise sympy.SympifyError(self)
+
     def __float__(self) -> NoReturn:
         raise InputError("a float cannot decide a claim; use sqrt, ln and exp from minimax.proofs")
 
@@ -178,7 +182,7 @@ def real(value: Any) -> Real:
 def _from_sympy(value: Any) -> Real:
     if value in (sympy.pi, sympy.E):
         return pi if value == sympy.pi else exp(1)
-    if value.is_Float:
+    if value.is_Float and sympy.Rational(value) == sympy.Rational(float(value)):
         return real(float(value))
     if value.func not in _FROM_SYMPY:
         raise InputError(f"cannot enclose {value}; use numbers, pi, powers, log, exp and erf")

@@ -137,8 +137,8 @@ def _walk(
         for values in product(*axes.values()):
             case = dict(zip(axes, values, strict=True))
             if when is None or _applies(check, _call(when, case, constants), case):
-                for comparison in _comparisons(_call(function, case, constants)):
-                    check.instance(comparison, case)
+                for place, comparison in enumerate(_comparisons(_call(function, case, constants))):
+                    check.instance(comparison, case, place=place)
             bar.update()
 
 

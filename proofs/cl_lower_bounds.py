@@ -26,10 +26,10 @@ GAMES = ("markov:1", "markov:2", "linear:2", "linear:3")
 def rademacher_lower_bound(
     check: Check,
     c: Fraction = Fraction(1),
-    games: tuple[str, ...] = GAMES,
     max_n: int = 8,
     samples: int = 2,
     seed: int = 0,
+    games: tuple[str, ...] = GAMES,
 ) -> None:
     """For any class, after any prefix, V_n >= c B_n, with c = 1. V_n = B_n if and only if
     |a - b| <= 1 at every node."""

@@ -141,6 +141,7 @@ def matching_lower_bound(
 
     K is unspecified, but the constants 0 and 1 at n = 1 show that it is at most 1/sqrt(ln 2).
     """
+    check.require(divisor > 0, "divisor must be positive")
     largest = V("constant", 1) / (sqrt(ln(2)) / 2)
     hoelder(check)
     check.constant("upper bound on K", largest)

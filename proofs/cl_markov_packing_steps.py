@@ -21,6 +21,7 @@ QUARTER = Fraction(1, 4)
 def gilbert_printed(check: Check, first: int = 1) -> None:
     """Some binary code of length l and distance 2r + 1 has at least 2^l / sum C(l,i) words, where
     i runs from first = 1 to 2r."""
+    check.require(first <= 2, "first must be at most 2")
     check.over("the largest code, by exhaustive search, for l <= 3 and r = 1")
     for size in (2, 3):
         codes = (code for m in range(2**size) for code in combinations(range(2**size), m + 1))
@@ -36,6 +37,7 @@ def gilbert_printed(check: Check, first: int = 1) -> None:
 def gilbert(check: Check, first: int = 0, max_n: int = 10) -> None:
     """Some binary code of length l and distance 2r + 1 has at least 2^l / sum C(l,i) words, where
     i runs from first = 0 to 2r."""
+    check.require(first <= 2, "first must be at most 2")
     check.over(f"greedy codes, for every r >= 1 and l <= {max_n}")
     for size in range(2, max_n + 1):
         for r in range(1, size // 2 + 1):
@@ -90,10 +92,11 @@ def azuma_printed(
         "the contexts must be strings of 1 to 8 bits, all of one length",
     )
     check.require(4 * len(set(contexts)) >= 2**k, "give at least a quarter of the contexts")
+    check.require(c > 0, "c must be positive")
     check.require(n**3 * 2**k <= 10**14, "n is too large for the exact law")
     check.over("the exact law of the visits")
     chance = chance_of_few_visits(k, {int(s, 2) for s in contexts}, n)
-    check.at_most(chance, exp(-n / c), k=k, contexts=contexts, n=n)
+    check.at_most(chance, exp(-n / c), trivial=1, k=k, contexts=contexts, n=n)
 
 
 @claim("cl-lem21-visits", "Lemma 21")
@@ -116,7 +119,7 @@ def visits(check: Check, c: Fraction = Fraction(2), max_k: int = 4) -> None:
             for rounds in (2**k, 2 ** (k + 3), 2 ** (k + 5)):
                 chance = chance_of_few_visits(k, by_weight[: int(p * 2**k)], rounds)
                 bound = exp(-c * (p - Fraction(1, 8)) ** 2 * rounds / k)
-                check.at_most(chance, bound, k=k, p=p, n=rounds)
+                check.at_most(chance, bound, trivial=1, k=k, p=p, n=rounds)
 
 
 def chance_of_few_visits(k: int, contexts: Collection[int], n: int) -> Fraction:

@@ -192,7 +192,7 @@ def second_moments(check: Check, c: Fraction = HALF, max_n: int = 16, max_k: int
             )
             check.instance(real(sum(x**2 * p for x, p in sums)) == mu, case)
             check.instance(real(sum(x * p for x, p in visits)) == mu, case)
-            check.instance(sum(abs(x) * p for x, p in thin) <= sqrt(c * mu), case)
+            check.at_most(sum(abs(x) * p for x, p in thin), sqrt(c * mu), trivial=mu, **case)
 
 
 if __name__ == "__main__":

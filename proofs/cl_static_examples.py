@@ -25,8 +25,8 @@ def constant_experts(
         walk = Fraction(sum(abs(2 * ups - n) * math.comb(n, ups) for ups in range(n + 1)), 2**n)
         check.equal(value, walk / 2, n=n)
         check.equal(value, n * HALF**n * math.comb(n - 1, (n - 1) // 2), n=n)
-        check.at_most(sqrt(low * n), value, n=n)
-        check.at_most(value, sqrt(high * n), n=n)
+        check.that(value >= sqrt(low * n), vacuous=not low, n=n)
+        check.at_most(value, sqrt(high * n), trivial=n * HALF, n=n)
 
 
 @claim("cl-const-limit", "Section 3", "evidence", work=lambda n: n**1.5)

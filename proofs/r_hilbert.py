@@ -69,7 +69,7 @@ def regret_in_the_ball(
     for rounds in range(1, max_n + 1):
         for path in paths(rounds, samples, seed):
             regret = descent_payoff(path) + sqrt(inner(total(path), total(path)))
-            check.at_most(regret, c * sqrt(rounds), n=rounds, z=path)
+            check.at_most(regret, c * sqrt(rounds), trivial=2 * rounds, n=rounds, z=path)
 
 
 @claim("r-hilbert-sign-printed", "Section 4.2.2", "refuted", corrected="r-hilbert")
@@ -109,6 +109,7 @@ def tail(
     """For martingale differences D_t in the unit ball, Pr(||sum D_t|| > sqrt(n) + u) <=
     exp(-u^2/(c n)), with c = 2. Integrating gives E||sum D_t|| <= (1 + sqrt(pi/2)) sqrt(n), and
     orthogonality gives sqrt(n)."""
+    check.require(c > 0, "c must be positive")
     u, n = sympy.symbols("u n", positive=True)
     area = sympy.integrate(sympy.exp(-(u**2) / (2 * n)), (u, 0, sympy.oo))
     check.symbolic("the tail integrates as stated", sympy.Eq(area, sympy.sqrt(sympy.pi * n / 2)))
@@ -132,11 +133,13 @@ def tail_printed(check: Check, u: Fraction = Fraction(1), max_n: int = 8) -> Non
     check.over(f"fair signs, for n <= {max_n}")
     for n in range(1, max_n + 1):
         ((name, law),) = martingales(n, 0, 0)
-        # Only terms that are certain count, so the chance is never overstated.
+        # An undecided term would leave the chance unknown.
         beyond = [(check.decide(sqrt(square) > sqrt(n) + u), p) for square, p in law]
         check.needs(all(is_beyond is not None for is_beyond, _ in beyond), n=n)
         chance = sum(p for is_beyond, p in beyond if is_beyond)
-        check.at_most(chance, exp(-n * u**2 / 2), n=n, u=u, martingale=name)
+        check.that(
+            real(chance) <= exp(-n * u**2 / 2), vacuous=not chance, n=n, u=u, martingale=name
+        )
 
 
 @claim("r-minimax", "Section 4.2.2", work=lambda n: n**2)
@@ -182,7 +185,7 @@ def value_of_the_game(check: Check, c: Fraction = Fraction(1), max_n: int = 16) 
         supremum = best_martingale(Fraction(0), n)
         check.equal(supremum, 2 * value, n=n)
         # Fair signs force this regret on any strategy, so a failure is the statement's.
-        check.at_most(worst_regret(Fraction(0), n), c * supremum, n=n)
+        check.at_most(worst_regret(Fraction(0), n), c * supremum, trivial=n, n=n)
 
 
 if __name__ == "__main__":

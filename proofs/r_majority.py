@@ -74,7 +74,7 @@ def majority(check: Check, c: Fraction = HALF, max_n: int = 24) -> None:
         solution = minimax.solve_phi(theory.CountPhi(minority))
         check.that(solution.stable, n=n)
         check.equal(solution.least_constant, value / n, n=n)
-        check.at_most(solution.least_constant, c / sqrt(n), n=n)
+        check.at_most(solution.least_constant, c / sqrt(n), trivial=HALF, n=n)
 
 
 @claim("r-doubling", "Section 4.1, Claim", work=lambda n: n**3)

@@ -140,6 +140,7 @@ def tail_bound(
 ) -> None:
     """For stable phi with E phi >= 1/2 and u > 0, Pr(phi(eps) < (1 - u)/2) <= exp(-n u^2/c), with
     c = 2. This is stronger than the printed exp(-u^2/(2n))."""
+    check.require(c > 0, "c must be positive")
     u, extra = sympy.symbols("u extra", nonnegative=True)
     rounds = 1 + extra
     check.symbolic("it implies the printed bound", rounds * u**2 / c >= u**2 / (2 * rounds))

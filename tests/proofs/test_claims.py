@@ -20,6 +20,7 @@ EVIDENCE = "cl-const-limit cl-thm5 cl-vc cl-thm11 cl-thm12 r-iid r-majority"
 VARIANTS = """
 cl-thm1             refuted    c=1/8 max_n=3
 cl-thm2             refuted    c=1/8 max_n=3
+cl-thm2             undecided  c=1000 max_n=3
 cl-two              refuted    c=1
 cl-rule             refuted    clipped=no
 cl-rule             undecided  clipped=no max_n=2
@@ -31,6 +32,7 @@ cl-const            refuted    high=1/5 max_n=4
 cl-const-limit      undecided  c=3 max_n=16
 cl-const-cover      refuted    c=1/2
 cl-mono             refuted    c=2 max_n=8
+cl-mono             undecided  c=1000 max_n=8
 cl-mono-grid        refuted    add_one=no
 cl-thm4             refuted    c=1/2 max_n=8
 cl-thm4             undecided  max_n=20
@@ -55,6 +57,7 @@ cl-def15            refuted    c=2/3 max_n=6
 cl-lem16            refuted    a=1 b=0 max_n=2
 cl-lem16            undecided  games=linear:2 samples=0 max_n=2
 cl-lem18            refuted    c=1/5 max_n=4
+cl-lem18            undecided  c=1000 max_n=4
 cl-moments          refuted    most=3 max_n=1
 cl-lem19            refuted    theta=3
 cl-lem19            undecided  p=3/10
@@ -149,16 +152,17 @@ def test_an_erratum_is_refuted_only_by_what_is_computed(variant):
     assert catalogue()[id].run(settings_of(assignments)).status == "checked"
 
 
-@pytest.mark.parametrize(
-    ("id", "left", "right"),
-    [
-        ("cl-two-printed", "0.25", "0.5"),
-        ("cl-lem21-azuma-printed", "8.671e-6", "1.125e-7"),
-        ("cl-lem21-union-printed", "0.5413", "0.5"),
-        ("r-hilbert-tail-printed", "0.25", "0.2231"),
-    ],
-)
-def test_counterexamples(id, left, right):
+SIDES = {
+    "cl-two-printed": ("0.25", "0.5"),
+    "cl-lem21-azuma-printed": ("8.671e-6", "1.125e-7"),
+    "cl-lem21-union-printed": ("0.5413", "0.5"),
+    "r-hilbert-tail-printed": ("0.25", "0.2231"),
+}
+
+
+@pytest.mark.parametrize("id", SIDES)
+def test_counterexamples(id):
+    left, right = SIDES[id]
     found = catalogue()[id].run().counterexample
     for side, known in (("left side", Fraction(left)), ("right side", Fraction(right))):
         assert abs(minimax.Interval.of(found[side]).lower / known - 1) < Fraction(1, 2000)

@@ -59,6 +59,11 @@ def test_other_kinds_of_number():
     assert (real(Fraction(8, 27)) ** Fraction(-2, 3)).exact == Fraction(9, 4)
 
 
+def test_sympy_may_stand_on_the_left():
+    assert (sympy.sqrt(2) * sqrt(8) == 4).decide(64) is True
+    assert (sympy.sqrt(10) >= pi).decide(64) is True
+
+
 def test_a_long_sum_needs_no_recursion():
     assert (sum(1 / sqrt(t) for t in range(1, 3001)) < 2 * sqrt(3000)).decide(64) is True
 
@@ -79,6 +84,7 @@ def test_a_computed_number_is_asked_for_more_bits():
         (lambda: ln(0), "not a real number"),
         (lambda: real(1) / 0, "division by zero"),
         (lambda: real(sympy.Symbol("x")), "cannot enclose x"),
+        (lambda: real(sympy.Float("0.5000000000000000000001", 30)), "cannot enclose"),
         (lambda: real("1"), "not a rational"),
     ],
 )

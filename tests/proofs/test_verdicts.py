@@ -63,7 +63,12 @@ def test_a_counterexample_outranks_a_failed_step():
 
     result = verdict(script, "proved")
     assert result.status == "refuted"
-    assert result.counterexample == {"n": 5, "left side": 1, "right side": 2}
+    assert result.counterexample == {
+        "n": 5,
+        "claimed": "left == right",
+        "left side": 1,
+        "right side": 2,
+    }
 
 
 @pytest.mark.parametrize(("error", "status"), [(0, "checked"), (Fraction(1, 10**50), "undecided")])
@@ -92,6 +97,7 @@ def test_the_counterexample_has_the_least_n_whatever_the_order():
     assert result.counterexample == {
         "n": 8,
         "game": "markov:1",
+        "claimed": "left == right",
         "left side": Fraction(201, 128),
         "right side": Fraction(399, 256),
     }
@@ -106,6 +112,7 @@ def test_the_counterexample_has_the_least_n_whatever_the_order():
         lambda n: -sqrt(n) < B("constant", n),
         lambda n: V("markov:3", n) <= 3 * V("markov:2", n),
         lambda n: [],
+        lambda n: [V("constant", n) >= sqrt(n / 8), V("constant", n) <= n],
     ],
 )
 def test_a_bound_that_says_nothing_is_not_checked(bound):
