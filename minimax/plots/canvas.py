@@ -4,11 +4,13 @@ Nothing here touches pyplot or changes rcParams. Floats only place marks.
 """
 
 import os
+from fractions import Fraction
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from minimax.errors import InputError, UnsupportedError
+from minimax.exact import decimal_text, number_text
 from minimax.formats.escaping import terminal_text
 from minimax.formats.writing import write_whole
 
@@ -57,6 +59,20 @@ def shortened(text: str, most: int = _LONGEST_NAME) -> str:
     """On one line, without its middle if it is long."""
     text = terminal_text(text)
     return text if len(text) <= most else f"{text[: most // 3]}…{text[most // 3 + 1 - most :]}"
+
+
+def equals(value: Fraction | int, longest: int = 9) -> str:
+    """``= 3/4``. A long fraction is rounded, and says so."""
+    exact = number_text(Fraction(value))
+    rounded = decimal_text(Fraction(value), 3 if longest > 5 else 2)
+    text = f"= {exact}" if len(exact) <= longest else f"≈ {rounded}"
+    return text.replace("-", "\N{MINUS SIGN}")
+
+
+def size_in_points(ax: "Axes") -> tuple[float, float]:
+    """About the room that the axes will have once the figure is laid out."""
+    scale = 72 / ax.figure.dpi
+    return 1.2 * scale * ax.bbox.width, scale * ax.bbox.height
 
 
 def image_format(path: str | os.PathLike[str]) -> str:

@@ -9,10 +9,11 @@ import numpy as np
 
 from minimax.classes.names import Game
 from minimax.limits import Limits
+from minimax.progress import progress_bar
 from minimax.solver.solution import Given
 from minimax.theory.comparison import bounds
 
-_SAMPLES = 12
+_SAMPLES = 16
 _SECONDS_EACH = 0.5
 
 
@@ -24,21 +25,24 @@ class Curve(NamedTuple):
 def upper_curves(
     game: Game, horizons: Sequence[int], prefix: Given | None, limits: Limits
 ) -> list[Curve]:
-    """Each upper bound that applies, at a sample of the horizons where it is quick."""
+    """Each upper bound that applies, at those of a sample of the horizons where it is quick."""
     quick = replace(limits, max_seconds=min(limits.max_seconds, _SECONDS_EACH))
     found: dict[str, dict[int, Fraction]] = {}
-    for n in _sample(horizons):
-        for bound in bounds(game, n, prefix=prefix, exact=False, limits=quick).bounds.values():
-            if bound.guarantee is not None:
-                found.setdefault(bound.name, {})[n] = bound.guarantee
+    sample = _sample(horizons)
+    with progress_bar(len(sample), "upper bounds") as bar:
+        for n in sample:
+            for bound in bounds(game, n, prefix=prefix, exact=False, limits=quick).bounds.values():
+                if bound.guarantee is not None:
+                    found.setdefault(bound.name, {})[n] = bound.guarantee
+            bar.update()
     return _merged(Curve(*item) for item in found.items())
 
 
 def _sample(horizons: Sequence[int]) -> Sequence[int]:
     """Denser at the start, where curves bend most and bounds cost least."""
-    if len(horizons) <= 2 * _SAMPLES:
+    if len(horizons) <= 1.5 * _SAMPLES:
         return horizons
-    places = np.linspace(0, 1, _SAMPLES + 4) ** 2.5 * (len(horizons) - 1)
+    places = np.linspace(0, 1, _SAMPLES) ** 2.5 * (len(horizons) - 1)
     return sorted({horizons[round(place)] for place in places})
 
 
@@ -48,7 +52,7 @@ def _merged(curves: Iterable[Curve]) -> list[Curve]:
     for curve in curves:
         for index, other in enumerate(kept):
             if other.points == curve.points:
-                kept[index] = Curve(f"{other.name}, {curve.name}", other.points)
+                kept[index] = Curve(f"{other.name},\n{curve.name}", other.points)
                 break
         else:
             kept.append(curve)

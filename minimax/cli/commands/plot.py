@@ -1,0 +1,81 @@
+"""``minimax plot``."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from minimax.cli import options
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@click.group("plot")
+def command() -> None:
+    """Draw V_n against its bounds, a strategy or a game tree."""
+
+
+def _picture_options(function: options.Command) -> options.Command:
+    output = click.option(
+        "-o", "--output", required=True, metavar="FILE", help="A .png, .pdf or .svg file."
+    )
+    return output(options.prefix_option(options.game_argument(options.limits_options(function))))
+
+
+def _window_options(function: options.Command) -> options.Command:
+    history = click.option(
+        "--history",
+        default="",
+        metavar="BITS",
+        help="Start after these rounds, without the prefix.",
+    )
+    depth = click.option(
+        "--depth", type=int, metavar="D", help="The rounds to draw. By default, what fits a slide."
+    )
+    find = click.option("--find-clipped", is_flag=True, help="Move on to the first clipped node.")
+    return options.n_option(history(depth(find(function))))
+
+
+@command.command("bounds")
+@options.horizons_option
+@click.option(
+    "--normalise/--no-normalise", default=True, help="Divide by sqrt(n), as is the default."
+)
+@click.option("--all-bounds", is_flag=True, help="Also those far above V_n, on a log scale.")
+@_picture_options
+def bounds(**arguments: Any) -> None:
+    """V_n, the Rademacher bound and the upper bounds. Here -n 50 means 1..50."""
+    from minimax.plots import plot_bounds
+
+    if not arguments["horizons"][1:]:
+        arguments["horizons"] = arguments["horizons"][0]
+    _write(plot_bounds, **arguments)
+
+
+@command.command("strategy")
+@_window_options
+@click.option("--by-count", is_flag=True, help="A row for each number of ones, not each history.")
+@_picture_options
+def strategy(**arguments: Any) -> None:
+    """The optimal predictions as a heat map."""
+    from minimax.plots import plot_strategy
+
+    _write(plot_strategy, **arguments)
+
+
+@command.command("tree")
+@_window_options
+@_picture_options
+def tree(**arguments: Any) -> None:
+    """A few rounds of the game tree, with its clipped nodes marked."""
+    from minimax.plots import plot_tree
+
+    _write(plot_tree, **arguments)
+
+
+def _write(draw: Callable[..., "Figure"], output: str, **arguments: Any) -> None:
+    from minimax.plots.canvas import image_format, save_figure
+
+    image_format(output)  # Refuse a bad name before a solve that may be long.
+    save_figure(draw(**arguments), output)

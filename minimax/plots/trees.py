@@ -1,0 +1,113 @@
+"""A small game tree, from left to right, with its clipped nodes marked."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from minimax.classes.names import Game
+from minimax.limits import DEFAULT_LIMITS, Limits
+from minimax.plots.canvas import (
+    CLIPPED,
+    FONT,
+    GREY,
+    INK,
+    PLAIN,
+    SLIDE,
+    axes_for,
+    equals,
+    finish,
+    size_in_points,
+)
+from minimax.plots.spots import Spot
+from minimax.plots.windows import Room, open_window
+from minimax.solver.solution import Given
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_ROOM = Room(usual=16, most=64)
+_INCHES_A_ROW, _INCHES_A_LEVEL = 0.27, 1.9
+_PALE = "#eef3f8"
+
+
+def plot_tree(
+    game: Game,
+    n: int,
+    *,
+    history: Given = (),
+    depth: int | None = None,
+    find_clipped: bool = False,
+    prefix: Given | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    ax: "Axes | None" = None,
+) -> "Figure":
+    """The `depth` rounds that follow `history`, with each node's value and prediction.
+
+    By default the depth is what fits a slide. `find_clipped` moves on to the first clipped node.
+    """
+    is_ours, ax = ax is None, axes_for(ax)
+    window = open_window(game, n, history, depth, find_clipped, prefix, limits, _ROOM)
+    levels = window.levels()
+    if is_ours:
+        needed = _INCHES_A_LEVEL * len(levels), 1.2 + _INCHES_A_ROW * len(levels[-1])
+        ax.figure.figure.set_size_inches(*map(max, SLIDE, needed))
+    width, height = size_in_points(ax)
+    for column, level in enumerate(levels):
+        lines = 1 if column == len(levels) - 1 else 2
+        letters = max(len(equals(spot.value)) for spot in level) + 5
+        size = min(
+            FONT, 1.1 * width / len(levels) / letters, height / len(level) / (0.2 + 1.5 * lines)
+        )
+        for row, spot in enumerate(level):
+            _draw_node(ax, spot, (column, (row + 0.5) / len(level)), size, lines)
+        if column:
+            _draw_edges(ax, levels[column - 1], level, column, size)
+    ax.set(xlim=(-0.4, len(levels) - 0.6), ylim=(1, 0))
+    ax.set_axis_off()
+    _explain(ax, levels, min(FONT - 2, width / 60))
+    return finish(ax, str(window.solution.game), f"game tree, {window}")
+
+
+def _draw_node(ax: "Axes", spot: Spot, at: tuple[float, float], size: float, lines: int) -> None:
+    text = f"v {equals(spot.value)}"
+    if lines > 1 and spot.prediction is not None:
+        text += f"\np {equals(spot.prediction)}"
+    box = {
+        "boxstyle": f"round,pad={0.15 * lines}",
+        "facecolor": CLIPPED if spot.clipped else _PALE if "\n" in text else "white",
+        "edgecolor": INK if spot.clipped else GREY,
+        "linewidth": 2.2 if spot.clipped else 0.7,
+    }
+    ax.text(*at, text, size=size, color=INK, ha="center", va="center", bbox=box, **PLAIN)
+
+
+def _draw_edges(
+    ax: "Axes", parents: Sequence[Spot], level: Sequence[Spot], column: int, size: float
+) -> None:
+    for row, spot in enumerate(level):
+        above = row * len(parents) // len(level)
+        parent, start, end = parents[above], (above + 0.5) / len(parents), (row + 0.5) / len(level)
+        is_forced = parent.clipped and spot.value == parent.value
+        line: dict[str, Any] = {"color": INK, "lw": 3} if is_forced else {"color": GREY, "lw": 1}
+        fork = column - 0.6
+        ax.plot([column - 1, fork, fork, column], [start, start, end, end], **line)
+        label: dict[str, Any] = {
+            "ha": "left",
+            "va": "center",
+            "bbox": {"fc": "white", "lw": 0, "pad": 1},
+        }
+        ax.text(fork + 0.06, end, spot.last_text, size=0.9 * size, color=INK, **label, **PLAIN)
+
+
+def _explain(ax: "Axes", levels: Sequence[Sequence[Spot]], size: float) -> None:
+    last = levels[-1][0]
+    key = "v: value" + " (at a leaf, minus the best loss)" * (not last.node.remaining)
+    key += "     p: optimal prediction     "
+    if any(spot.clipped for level in levels for spot in level):
+        key += "yellow: clipped, as its children differ by over 1"
+    else:
+        key += "no node in view is clipped"
+    if last.game.has_side_information:
+        key += "\nan edge into a node with p carries what is shown; an edge out of it, the bit"
+    place: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
+    ax.annotate(key, (0, 0), (0, -8), va="top", size=size, color=GREY, **place, **PLAIN)
