@@ -131,7 +131,8 @@ def answer_text(value: Answer) -> str:
     """As its author would recognise it: a short fraction, or else a decimal."""
     if isinstance(value, float):
         return repr(value)
-    if type(value) is Fraction and value.denominator < 10**6:
+    is_decimal = value.denominator % 25 == 0 and 10**12 % value.denominator == 0
+    if type(value) is Fraction and value.denominator < 10**6 and not is_decimal:
         return number_text(value)
     text = decimal_text(value, 17 if type(value) is Rounded else 12).rstrip("0").removesuffix(".")
     if abs(value) < 1e300 and value.denominator > 1 and ("." not in text or abs(value) < 1e-6):

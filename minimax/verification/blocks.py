@@ -8,8 +8,8 @@ import numpy as np
 
 from minimax.classes.base import ExpertClass, History
 from minimax.classes.side_information import SideInformationClass
+from minimax.classes.transforms import unshrunk
 from minimax.formats.bits import bits_text
-from minimax.theory.panels import unshrunk
 from minimax.verification.answers import Answer, exact_array
 
 

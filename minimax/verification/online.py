@@ -10,9 +10,9 @@ import numpy as np
 from minimax.classes.base import History
 from minimax.classes.linear import Linear
 from minimax.classes.markov import Markov
+from minimax.classes.transforms import unshrunk
 from minimax.errors import InputError
 from minimax.formats.bits import Bits
-from minimax.theory.panels import unshrunk
 from minimax.verification.answers import (
     Answer,
     Fault,
@@ -139,6 +139,8 @@ class Learner(Online):
                 self._latest = history, [expert(history) for expert in self._experts]
             except InputError as error:
                 raise GameError(str(error)) from error
+            # It gets such advice as floats, so even its exact arithmetic starts from rounding.
+            self.rounded = self.rounded or any(a.denominator > 1 for a in self._latest[1])
         return self._latest[1]
 
     def predict(self, made: Any, history: History) -> Any:

@@ -23,6 +23,9 @@ def patterned(claim: Claim, rng: random.Random) -> Iterator[History]:
 
     patterns = [runs(n), *(runs(round(n * share), n) for share in _SHARES)]
     patterns += [*map(cycle, _CYCLES), runs(round(n**0.5)), runs(*(2**i for i in range(40)))]
+    # Cycling costs a weighted learner a little each round, and a last run makes it pay the rest.
+    for tail in (round(n**0.5), round(3 * n**0.5), n // 2):
+        patterns.append(chain(islice(runs(1), max(n - tail, 0)), repeat(1)))
     for pattern in patterns:
         bits = list(islice(pattern, n))
         yield dressed(claim, bits, rng)

@@ -108,6 +108,17 @@ def test_bad_weights_are_not_repaired(weights):
     assert minimax.verify(learner, "constant", 2, bound=9).diagnosis.kind == "weights"
 
 
+def test_rounded_advice_does_not_fail_an_exact_learner():
+    class Follower:
+        def predict(self, advice):
+            return Fraction(advice[0])
+
+        def update(self, bit):
+            pass
+
+    assert minimax.verify(Follower, minimax.Static([[Fraction(1, 3)] * 3]), 3).passed
+
+
 def test_a_broken_expert_is_not_the_learners_fault():
     game = minimax.FiniteClass([lambda h: 0, lambda h: 1 // (len(h) - 3) ** 2])
     with pytest.raises(minimax.InputError, match="expert 2"):
