@@ -6,6 +6,7 @@ import reprlib
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from minimax.classes.base import History
 from minimax.compiled import Array
 from minimax.errors import InputError, LimitError
 from minimax.exact import binary_value, decimal_text, number_text, to_fraction
+from minimax.formats.numbers import parse_printed
 
 Answer = float | Fraction
 """A number in [0,1]. A float stands for its binary value."""
@@ -84,6 +86,23 @@ def accept(raw: Any) -> Answer:
         return number
     near = "; rounding may be the cause, so clip it" if -1e-6 < number < 1 + 1e-6 else ""
     raise Fault("out-of-range", f"the prediction {answer_text(number)} is outside [0,1]{near}")
+
+
+@lru_cache(maxsize=1 << 14)
+def read_answer(line: bytes) -> Answer:
+    """`accept`, for a line that a program printed."""
+    # Most lines are like 0.123, and a million of them should not wait for the full parser.
+    if line.startswith(b"0.") and len(line) < 100 and (digits := line[2:].rstrip()).isdigit():
+        return Rounded(int(digits), 10 ** len(digits))
+    text = line.decode("utf-8-sig", "replace").strip()
+    try:
+        value, places = parse_printed(text, "")
+    except InputError:
+        if text.lower().lstrip("+-").startswith(("nan", "inf")):
+            return accept(float(text.lstrip("+")[: 3 + text.startswith("-")]))
+        message = f"it printed {reprlib.repr(text)}, not a number such as 0.25 or 1/4"
+        raise Fault("not-a-number", f"{message}; other output belongs on stderr") from None
+    return accept(value if places is None else Rounded(value))
 
 
 def as_number(raw: Any) -> Answer:

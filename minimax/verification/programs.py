@@ -6,7 +6,6 @@ answer line by line, buffer its output, or read everything first.
 
 import math
 import os
-import reprlib
 import selectors
 import signal
 import subprocess
@@ -15,15 +14,14 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 from typing import IO, cast
 
 import psutil
 
 from minimax.errors import InputError
-from minimax.formats.numbers import MAX_LENGTH, parse_printed
-from minimax.verification.answers import Answer, Fault, FaultKind, Rounded, accept, fault_at
+from minimax.formats.numbers import MAX_LENGTH
+from minimax.verification.answers import Answer, Fault, FaultKind, fault_at, read_answer
 from minimax.verification.blocks import Block
 from minimax.verification.subjects import Setting, Subject
 
@@ -62,19 +60,6 @@ class Piped(Subject):
     def _answers(self, blocks: Iterable[Block]) -> Iterator[list[Answer]]:
         with closing(_Conversation(self._program, self.n, iter(blocks))) as conversation:
             yield from conversation.answers()
-
-
-@lru_cache(maxsize=1 << 14)
-def _read_answer(line: bytes) -> Answer:
-    text = line.decode("utf-8-sig", "replace").strip()
-    try:
-        value, places = parse_printed(text, "")
-    except InputError:
-        if text.lower().lstrip("+-").startswith(("nan", "inf")):
-            return accept(float(text.lstrip("+")[: 3 + text.startswith("-")]))
-        message = f"it printed {reprlib.repr(text)}, not a number such as 0.25 or 1/4"
-        raise Fault("not-a-number", f"{message}; other output belongs on stderr") from None
-    return accept(value if places is None else Rounded(value))
 
 
 class _Conversation:
@@ -244,7 +229,7 @@ class _Conversation:
 def _read_block(block: Block, lines: list[bytes]) -> list[Answer]:
     answers: list[Answer] = []
     try:
-        answers.extend(map(_read_answer, lines))
+        answers.extend(map(read_answer, lines))
     except Fault as fault:
         raise fault_at(block.history(len(answers)), fault) from None
     return answers

@@ -6,9 +6,13 @@ import sys
 
 import psutil
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import minimax
+from minimax.formats.numbers import parse_number
 from minimax.verification import Program, programs
+from minimax.verification.answers import Rounded, read_answer
 
 LAPLACE = "lambda line: f'{line.count(\"1\") + 1}/{len(line) + 1}'"
 
@@ -33,6 +37,12 @@ def test_any_style_of_reading_and_writing_works(code):
     expected = minimax.verify(lambda h: (sum(h) + 1) / (len(h) + 2), "markov:1", 12)
     assert result.tolerance == 0
     assert result.regret == pytest.approx(expected.regret)
+
+
+@given(st.text("0123456789", min_size=1, max_size=120), st.sampled_from(["", "\r", "e-3", "%"]))
+def test_plain_decimals_are_read_as_the_parser_reads_them(digits, ending):
+    answer = read_answer(f"0.{digits}{ending}".encode())
+    assert (type(answer), answer) == (Rounded, parse_number(f"0.{digits}{ending}", ""))
 
 
 def test_the_lines_that_a_program_gets(tmp_path):
