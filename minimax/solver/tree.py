@@ -56,7 +56,7 @@ class _Level(NamedTuple):
         return list(map(known.__getitem__, differences))
 
 
-class _Folder(NamedTuple):
+class Folder(NamedTuple):
     """Solves subtrees. It is all that a job on another machine needs."""
 
     game: ExpertClass
@@ -114,7 +114,7 @@ class TreeEngine:
     ) -> None:
         self._game, self._n, self._executor = game, n, executor
         self._moves = game.moves() if n else []
-        self._folder = _Folder(game, rule, block_depth(game, n))
+        self._folder = Folder(game, rule, block_depth(game, n))
         self._kept: dict[History, Fraction] = {}
         self._block = lru_cache(maxsize=4)(self._solve_block)
         self._move_numbers = {move: number for number, move in enumerate(self._moves)}

@@ -14,7 +14,7 @@ from minimax.compiled import Array
 from minimax.limits import Forecast
 from minimax.progress import progress_bar
 from minimax.solver.rule import Rule
-from minimax.solver.tree import _Folder, depth_within
+from minimax.solver.tree import Folder, depth_within
 from minimax.verification.answers import Answer, exact_array
 from minimax.verification.blocks import Block, completed
 from minimax.verification.claims import Claim, Finding, Pace
@@ -150,7 +150,7 @@ class _Tally:
                 return row.number - 1, block.head
         if block.rounds >= self._safe_rounds:
             return None
-        folder = _Folder(self._game, Rule.CLIPPED, block.depth)
+        folder = Folder(self._game, Rule.CLIPPED, block.depth)
         values = list(folder.levels(block.head, block.depth, stride=1))[::-1]
         for level in range(1, min(block.depth, self._safe_rounds - block.rounds) + 1):
             numerators, unit, offset = values[level]
