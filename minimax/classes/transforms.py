@@ -11,7 +11,7 @@ from minimax.classes.names import Game, transform
 from minimax.classes.sizes import StatesSize, TreeSize
 from minimax.classes.static import Static
 from minimax.classes.supervised import Supervised
-from minimax.classes.user import FiniteClass
+from minimax.classes.user import STATIC_ADVICE, FiniteClass
 from minimax.compiled import Array
 from minimax.errors import InputError, UnsupportedError
 from minimax.exact import Number, number_text, to_fraction
@@ -26,6 +26,14 @@ def shrink(game: Game, delta: Number | str) -> Game:
     if not 0 <= exact <= Fraction(1, 2):
         raise InputError(f"shrink must lie in [0, 1/2], not {number_text(exact)}")
     return transform(game, partial(Shrunk, delta=exact))
+
+
+def unshrunk(game: ExpertClass) -> tuple[ExpertClass, Fraction]:
+    """The class before any shrinking, and the factor by which its distances shrank."""
+    if not isinstance(game, Shrunk):
+        return game, Fraction(1)
+    inner, slope = unshrunk(game.inner)
+    return inner, slope * game.slope
 
 
 def symmetrise(game: Game) -> Game:
@@ -50,9 +58,20 @@ def _symmetrised(game: ExpertClass) -> Game:
 def _with_opposites(game: ExpertClass, name: str, n: int) -> ExpertClass:
     experts = game.experts(n)
     opposites = [partial(_affine_expert, expert, Fraction(1), Fraction(-1)) for expert in experts]
-    both = FiniteClass([*experts, *opposites], game.prefix_length, name=name)
-    both.is_static = game.is_static
-    return both
+    kind = _KnownStatic if game.is_static else FiniteClass
+    return kind([*experts, *opposites], game.prefix_length, name=name)
+
+
+class _KnownStatic(FiniteClass):
+    is_static = True
+
+
+def require_static(game: ExpertClass) -> None:
+    """The one refusal of a class whose experts are not known to be static."""
+    if not game.is_static:
+        refusal = UnsupportedError.lacking(game, "static experts")
+        can_be_rebuilt = isinstance(unshrunk(game)[0], FiniteClass)
+        raise UnsupportedError(f"{refusal}; {STATIC_ADVICE}") if can_be_rebuilt else refusal
 
 
 def _affine_expert(expert: Expert, base: Fraction, slope: Fraction, history: History) -> Fraction:

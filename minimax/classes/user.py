@@ -2,9 +2,10 @@
 
 import math
 import reprlib
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -14,19 +15,45 @@ from minimax.classes.base import Expert, ExpertClass, History, Losses, whole_num
 from minimax.classes.machine import Machine
 from minimax.classes.numbered import NumberedMachine
 from minimax.classes.sizes import TreeSize
+from minimax.classes.static import Static
 from minimax.compiled import dtype_for
-from minimax.errors import InputError
+from minimax.errors import InputError, LimitError
 from minimax.exact import Number, over_common_denominator, to_fraction, to_prediction
 from minimax.formats.bits import Bits, bits_text
+
+STATIC_ADVICE = "build static experts with FiniteClass.static, from functions of the round"
+_MOST_STATIC_PREDICTIONS = 10_000_000
+
+
+def _require_functions(functions: dict[str, Any]) -> None:
+    for role, function in functions.items():
+        if not callable(function):
+            raise InputError(f"{role} must be a function, not {reprlib.repr(function)}")
+
+
+def _by_role(experts: Iterable[Any]) -> dict[str, Any]:
+    if not isinstance(experts, Iterable):
+        raise InputError("give the experts as a list of functions")
+    functions = {f"expert {i}": expert for i, expert in enumerate(experts, 1)}
+    if not functions:
+        raise InputError("a class needs at least one expert")
+    return functions
 
 
 class _UserClass(ExpertClass):
     def __init__(self, name: str, prefix_length: int, **functions: Any) -> None:
         self.name = name
         self.prefix_length = whole_number(prefix_length, "prefix_length")
-        for role, function in functions.items():
-            if not callable(function):
-                raise InputError(f"{role} must be a function, not {reprlib.repr(function)}")
+        _require_functions(functions)
+
+    @property
+    def is_static(self) -> bool:
+        return False
+
+    @is_static.setter
+    def is_static(self, claim: bool) -> None:
+        """Checking the claim would take every history, and a false one gives wrong bounds."""
+        raise InputError(f"is_static cannot be set; {STATIC_ADVICE}")
 
 
 class FiniteClass(_UserClass):
@@ -39,13 +66,21 @@ class FiniteClass(_UserClass):
         *,
         name: str = "finite class",
     ) -> None:
-        if not isinstance(experts, Iterable):
-            raise InputError("give the experts as a list of functions")
-        functions = {f"expert {i}": expert for i, expert in enumerate(experts, 1)}
-        if not functions:
-            raise InputError("a class needs at least one expert")
+        functions = _by_role(experts)
         super().__init__(name, prefix_length, **functions)
         self._experts = [partial(_ask_expert, *item) for item in functions.items()]
+
+    @staticmethod
+    def static(
+        experts: Iterable[Callable[[int], Number]], *, name: str = "static class"
+    ) -> Callable[[int], Static]:
+        """Static experts, as a game for any n. Each maps the round t = 1, 2, ... to [0,1].
+
+        They are never shown a bit, so they cannot fail to be static.
+        """
+        functions = _by_role(experts)
+        _require_functions(functions)
+        return partial(_tabulated, functions, name)
 
     def experts(self, n: int) -> Sequence[Expert]:
         """In the order given."""
@@ -88,6 +123,21 @@ def _ask_expert(role: str, expert: Callable[[History], Number], history: History
         return f"{role} at history b{bits_text(history)}"
 
     return to_prediction(call_user(place, expert, history), place)
+
+
+def _tabulated(experts: dict[str, Callable[[int], Number]], name: str, n: int) -> Static:
+    most = _MOST_STATIC_PREDICTIONS // len(experts)
+    if n > most:
+        raise LimitError(f"{name} has too many predictions; the largest n that fits is {most}")
+
+    def row(role: str, expert: Callable[[int], Number]) -> Iterator[Fraction]:
+        def place() -> str:
+            return f"{role} at round {t}"
+
+        for t in range(1, n + 1):
+            yield to_prediction(call_user(place, expert, t), place)
+
+    return Static(starmap(row, experts.items()), name=name)
 
 
 class BestLossClass(_UserClass):

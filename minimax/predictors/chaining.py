@@ -4,11 +4,11 @@ from collections.abc import Hashable
 from typing import Any
 
 from minimax.intervals import DEFAULT_BITS, Interval
-from minimax.predictors.advisers import Advice
 from minimax.predictors.arithmetic import Arithmetic, Real, enclosed_prediction, rounded_prediction
 from minimax.predictors.chains import Chain
 from minimax.predictors.mixtures import Gaps
 from minimax.predictors.protocol import OnlinePredictor, Prefix
+from minimax.theory.advisers import Advice
 
 
 class Chaining(OnlinePredictor):

@@ -18,9 +18,9 @@ from minimax.compiled import Array
 from minimax.errors import InputError
 from minimax.exact import Number, number_text
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
-from minimax.predictors.advisers import Advice, advisers_of, exact_dtype
 from minimax.progress import progress_bar
 from minimax.solver.rule import HALF
+from minimax.theory.advisers import Advice, advisers_of, exact_dtype
 from minimax.theory.distances import sup_matrix
 from minimax.theory.panels import distinct_rows
 from minimax.theory.sup_metric import margin, smallest_cover, sup_panel, to_length

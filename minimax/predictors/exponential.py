@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from typing import Any, Self
 
 from minimax.classes.names import Game, check_n, resolve
+from minimax.classes.transforms import unshrunk
 from minimax.intervals import DEFAULT_BITS, Interval, evaluate
 from minimax.limits import DEFAULT_LIMITS, Limits
 from minimax.predictors.arithmetic import (
@@ -18,7 +19,6 @@ from minimax.predictors.arithmetic import (
 )
 from minimax.predictors.mixtures import mixture_of
 from minimax.predictors.protocol import OnlinePredictor, Prefix
-from minimax.theory.panels import unshrunk
 
 
 class ExponentialWeights(OnlinePredictor):

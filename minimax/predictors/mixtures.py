@@ -20,8 +20,8 @@ from minimax.classes.switching import Switching
 from minimax.compiled import Array
 from minimax.formats.bits import Bits
 from minimax.limits import Forecast, Limits
-from minimax.predictors.advisers import Advice, advisers_of, exact_dtype
 from minimax.predictors.arithmetic import FLOATS, Arithmetic, Real
+from minimax.theory.advisers import Advice, advisers_of, exact_dtype, lists_like
 from minimax.theory.panels import count_experts
 
 
@@ -88,9 +88,9 @@ class Mixture(ABC):
 
 
 def mixture_of(game: ExpertClass, n: int, limits: Limits) -> Mixture:
-    if isinstance(game, Markov) and type(game).experts is Markov.experts:
+    if lists_like(game, Markov):
         return _Contexts(game.k)
-    if isinstance(game, Switching) and type(game).experts is Switching.experts:
+    if lists_like(game, Switching):
         changes = min(game.m, n - 1)
         return _Changes(changes, n, game.expert_count(n)) if changes > 0 else _Contexts(0)
     count_experts(game, n, limits)  # Refuses what is too large even to list.

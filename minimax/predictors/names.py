@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from minimax.classes.base import ExpertClass, whole_number
 from minimax.classes.names import Game, check_n, resolve
+from minimax.classes.transforms import require_static
 from minimax.errors import InputError, LimitError
 from minimax.limits import DEFAULT_LIMITS, Limits
 from minimax.predictors.chaining import Chaining
@@ -14,7 +15,7 @@ from minimax.predictors.chains import build_chain
 from minimax.predictors.exponential import ExponentialWeights
 from minimax.predictors.majority import Majority
 from minimax.predictors.optimal import Solved
-from minimax.predictors.playout import Playout, require_playouts, require_static
+from minimax.predictors.playout import Playout, require_playouts
 from minimax.predictors.protocol import OnlinePredictor, Prefix
 from minimax.solver.rule import Rule
 from minimax.solver.solving import solve_by

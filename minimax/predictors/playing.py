@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from minimax.classes.base import ExpertClass, History
@@ -19,6 +20,7 @@ from minimax.predictors.names import make_predictor
 from minimax.predictors.optimal import Solved
 from minimax.predictors.playout import Playout
 from minimax.predictors.protocol import OnlinePredictor, Prefix
+from minimax.predictors.scoring import scoring_forecast
 from minimax.progress import progress_bar
 from minimax.solver.solving import solve
 from minimax.theory.upper_bounds import chaining_bound
@@ -65,10 +67,12 @@ def play(
     If the class takes a prefix and none is given, the sequence's first bits are the prefix.
     """
     form = game = parse_game(game)
+    guessed = None
     if not isinstance(form, ExpertClass):
         # The class depends on n, but its prefix length and its notation do not.
         sequence = sequence if isinstance(sequence, str) else tuple(sequence)
-        form = resolve(form, _rough_length(sequence))
+        guessed = _rough_length(sequence)
+        form = resolve(form, guessed)
     items, size = form.parse_history(sequence, "sequence"), 1 + form.has_side_information
     if prefix is None:
         prefix, items = items[: form.prefix_length], items[form.prefix_length :]
@@ -78,7 +82,9 @@ def play(
     n, unfinished = divmod(len(items), size)
     if unfinished:
         raise InputError(f"sequence, round {n + 1}: the bit is missing")
-    predictor = make_predictor(name, game, n, prefix=prefix, seed=seed, limits=limits)
+    found = form if game is form or n == guessed else resolve(game, n)
+    limits.require(f"scoring a sequence of {found}", n, partial(scoring_forecast, found))
+    predictor = make_predictor(name, found, n, prefix=prefix, seed=seed, limits=limits)
     guarantee = _guarantee(predictor, limits)
     bits, predictions = items[size - 1 :: size], []
     with progress_bar(n, name) as bar:
@@ -86,7 +92,7 @@ def play(
             predictions.append(predictor.predict(items[2 * t] if size == 2 else None))
             predictor.update(bit)
             bar.update()
-    found, start = predictor.game, predictor.prefix
+    start = predictor.prefix
     exact = isinstance(predictions[0], Fraction)
     loss = _exact_loss(predictions, bits) if exact else _rounded_loss(predictions, bits)
     best_loss = found.best_loss(start + items)

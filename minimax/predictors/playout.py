@@ -9,22 +9,15 @@ import numpy as np
 from minimax.classes.base import ExpertClass
 from minimax.classes.markov import Markov
 from minimax.classes.names import Game, resolve
-from minimax.classes.static import Static
 from minimax.classes.switching import Switching
-from minimax.classes.user import FiniteClass
+from minimax.classes.transforms import require_static, unshrunk
 from minimax.compiled import Array, kernel
-from minimax.errors import UnsupportedError
 from minimax.formats.bits import parse_bits
 from minimax.limits import Forecast, Limits
 from minimax.predictors.majority import follow_lead
 from minimax.predictors.protocol import OnlinePredictor, Prefix
+from minimax.predictors.scoring import scoring_forecast
 from minimax.solver.rule import HALF
-from minimax.theory.panels import unshrunk
-
-
-def require_static(game: ExpertClass) -> None:
-    if not game.is_static:
-        raise UnsupportedError.lacking(game, "static experts (is_static)")
 
 
 def playout_prediction(
@@ -44,17 +37,17 @@ def require_playouts(game: ExpertClass, n: int, limits: Limits) -> None:
     """Each round scores two whole sequences."""
     require_static(game)
     inner = unshrunk(game)[0]
-    if type(inner).best_loss is Markov.best_loss:
-        round_ns = 0.3
-    elif type(inner).best_loss is Switching.best_loss:
-        round_ns = 4.0 * (inner.m + 1)  # type: ignore[attr-defined]
-    elif isinstance(inner, Static):
-        round_ns = 300 + 10 * len(inner.rows)
-    else:
-        round_ns = 8000 * (inner.expert_count(n) if isinstance(inner, FiniteClass) else 1)
-    limits.require(
-        f"playout on {game}", n, lambda m: Forecast(m * (20_000 + m * round_ns) / 1e9, 40 * m)
-    )
+
+    def forecast(m: int) -> Forecast:
+        if type(inner).best_loss is Markov.best_loss:
+            scoring = m * 3e-10
+        elif isinstance(inner, Switching) and type(inner).best_loss is Switching.best_loss:
+            scoring = m * (inner.m + 1) * 4e-9
+        else:
+            scoring = 2 * scoring_forecast(game, m).seconds
+        return Forecast(m * (2e-5 + scoring), 40 * m)
+
+    limits.require(f"playout on {game}", n, forecast)
 
 
 class Playout(OnlinePredictor):

@@ -6,12 +6,12 @@ import re
 from minimax.classes.advice import Experts
 from minimax.classes.base import ExpertClass, History
 from minimax.classes.names import Game, parse_game, resolve
+from minimax.classes.transforms import unshrunk
 from minimax.errors import InputError
 from minimax.formats.bit_cells import Outcomes, cell_bits
 from minimax.formats.bit_files import read_bits
 from minimax.formats.headings import Layout, label, lay_out_named
 from minimax.formats.table import FilePath, parse_table, read_text
-from minimax.theory.panels import unshrunk
 
 _ROUND = re.compile("[0-9] *: *[01]")
 _ROLES = {"bit": {"bit", "label", "outcome", "y", "yt"}}

@@ -10,6 +10,7 @@ from .conventions import to_signs as to_signs
 from .covers import Bracket as Bracket
 from .covers import covering_number as covering_number
 from .covers import packing_number as packing_number
+from .littlestone import littlestone_dimension as littlestone_dimension
 from .markov_sums import markov_sum_law as markov_sum_law
 from .markov_sums import markov_sum_moments as markov_sum_moments
 from .phi import CountPhi as CountPhi
@@ -24,7 +25,6 @@ from .rademacher import rademacher_prefix_values as rademacher_prefix_values
 from .rademacher import rademacher_values as rademacher_values
 from .relaxations import Relaxation as Relaxation
 from .relaxations import check_relaxation as check_relaxation
-from .sequential import littlestone_dimension as littlestone_dimension
 from .sequential import sequential_rademacher as sequential_rademacher
 from .structure import is_symmetric as is_symmetric
 from .structure import restrict as restrict

@@ -20,13 +20,14 @@ from minimax.classes.names import Game, check_n, resolve
 from minimax.classes.sizes import power
 from minimax.classes.static import Static
 from minimax.classes.switching import Switching
+from minimax.classes.transforms import unshrunk
 from minimax.classes.user import StateMachine
 from minimax.compiled import dtype_for
 from minimax.errors import UnsupportedError
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.progress import progress_bar
 from minimax.theory.markov_sums import INCREMENTS, Terms, absolute_totals
-from minimax.theory.panels import Panel, count_experts, panel_of, unshrunk
+from minimax.theory.panels import Panel, count_experts, panel_of
 from minimax.theory.rademacher import rademacher_bound, rademacher_values
 
 _SMALL_SECONDS = 0.5

@@ -11,10 +11,12 @@ from flint import fmpz
 from minimax.classes.base import ExpertClass
 from minimax.classes.markov import Markov
 from minimax.classes.names import Game, check_n, resolve
+from minimax.classes.transforms import unshrunk
 from minimax.errors import InputError, LimitError
 from minimax.exact import Number, integer_text
 from minimax.limits import DEFAULT_LIMITS, Limits
-from minimax.theory.panels import count_experts, distinct_rows, unshrunk
+from minimax.theory.advisers import lists_like
+from minimax.theory.panels import count_experts, distinct_rows
 from minimax.theory.set_search import FULL_EFFORT
 from minimax.theory.spaces import Metric, Space, space_of
 from minimax.theory.sup_metric import common_distance, to_length
@@ -127,7 +129,7 @@ def _known_sup_count(
         return 1
     if of == "list":
         return count_experts(game, n, limits)
-    if not isinstance(inner, Markov):
+    if not lists_like(inner, Markov):
         return None
     contexts = count_experts(game, n, limits).bit_length() - 1
     each = _pieces(distance, radii_across * _finite(radius), 1)

@@ -1,23 +1,26 @@
 """The sum S_s of the signs that follow the context s in n fair bits: its law and its moments.
 
 A bit y has the sign Z = 1 - 2y. The k-bit prefix is uniform unless it is given.
+All that matters of the past is its *match*: how many of its last bits spell the start of s.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import islice, product
 from math import comb
 from typing import Any, Literal
 
-from flint import fmpq, fmpq_mat, fmpz_poly
+import numpy as np
+from flint import fmpz_poly
 
 from minimax.classes.base import whole_number
-from minimax.classes.contexts import context_of, following_contexts
 from minimax.classes.markov import Markov
 from minimax.classes.names import check_n
 from minimax.classes.sizes import power
+from minimax.compiled import Array
 from minimax.errors import InputError
-from minimax.exact import from_flint, ratio
-from minimax.formats.bits import parse_bits
+from minimax.exact import ratio
+from minimax.formats.bits import Bits, parse_bits
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.progress import progress_bar
 
@@ -43,12 +46,12 @@ def markov_sum_law(
     limits: Limits = DEFAULT_LIMITS,
 ) -> dict[int, Fraction]:
     """The probability of each value of S_s; with ``terms="thinned"``, of S'_s."""
-    k, n, target, starts = _request(k, n, context, terms, prefix)
+    k, n, following, starts = _request(k, n, context, terms, prefix)
     limits.require(f"the law of a sum of order {k}", n, lambda m: _forecast(k, m, terms, 1))
     with progress_bar(n + 1, "law") as bar:
-        for counts in _count_paths(k, n, target, terms):  # noqa: B007
+        for counts in _count_paths(following, n, terms):  # noqa: B007
             bar.update()
-    total = sum((counts[start] for start in starts or range(1 << k)), fmpz_poly())
+    total = sum((ways * count for ways, count in zip(starts, counts, strict=True)), fmpz_poly())
     paths = int(total(1))
     return {i - n: ratio(int(ways), paths) for i, ways in enumerate(total.coeffs()) if ways}
 
@@ -63,29 +66,35 @@ def markov_sum_moments(
     prefix: Given | None = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> list[Fraction]:
-    """E S^0 to E S^order, exactly, from the n-th power of the matrix of one round.
+    """E S^0 to E S^order, exactly, in a time that does not grow with n.
 
-    The chain of contexts forgets its start in k rounds, so that matrix has only the eigenvalues 0
-    and 1. Its powers are polynomial in n, and their entries stay short at any n.
+    The match forgets its start in k rounds. So the matrix M of one round, which is triangular with
+    a block for each of the w moments, has (M^k (M - 1))^w = 0: from k w rounds on, each moment is
+    a polynomial in n of degree below w. Newton's formula extends it from w values.
     """
-    k, n, target, starts = _request(k, n, context, terms, prefix)
+    k, n, following, starts = _request(k, n, context, terms, prefix)
     width = whole_number(order, "order") + 1
-    rows = width * power(2, k)
+    settled = k * width
 
     def forecast(m: int) -> Forecast:
-        words = 1 + width * (m.bit_length() + k) / 64
-        return Forecast(2e-9 * rows**3 * words * (1 + m.bit_length()), 200 * rows**2 * words)
+        rounds = min(m, settled + width)
+        number_bytes = 40 + (rounds + width * rounds.bit_length()) / 4
+        entries = width * (k + 1 + width)
+        return Forecast(rounds * entries * (200 + number_bytes) / 1e9, 3 * entries * number_bytes)
 
     limits.require(f"moments up to {order} of a sum of order {k}", n, forecast)
-    leap = _round_matrix(k, target, terms, width)
-    moments = fmpq_mat([[int(j == 0)] for _ in range(1 << k) for j in range(width)])
-    with progress_bar(n.bit_length(), "moments") as bar:
-        for place in range(n.bit_length()):
-            leap = leap * leap if place else leap
-            moments = leap * moments if n >> place & 1 else moments
+    last, branching = min(n, settled + width - 1), 2 * len(INCREMENTS[terms][0])
+    first, rows = settled if n > last else n, []
+    with progress_bar(last + 1, "moments") as bar:
+        for rounds, sums in enumerate(islice(_power_sums(following, terms, width), last + 1)):
+            if rounds >= first:
+                rows.append(np.array(starts, object) @ sums * branching ** (last - rounds))
             bar.update()
-    firsts = [start * width for start in starts or range(1 << k)]
-    return [from_flint(sum(moments[i + j, 0] for i in firsts) / len(firsts)) for j in range(width)]
+    differences, totals = np.array(rows), np.zeros(width, object)
+    for step in range(len(rows)):
+        totals += comb(n - first, step) * differences[0]
+        differences = differences[1:] - differences[:-1]
+    return [ratio(total, sum(starts) * branching**last) for total in totals]
 
 
 def absolute_totals(
@@ -93,18 +102,27 @@ def absolute_totals(
 ) -> dict[int, list[Fraction]]:
     """At each of the sorted `horizons`, the sum over s of E|S_s|, after each prefix in turn."""
     n, contexts = horizons[-1], power(2, k)
-    limits.require(f"markov:{k}", n, lambda m: _forecast(k, m, terms, contexts / 2, len(horizons)))
+
+    def forecast(m: int) -> Forecast:
+        seconds, memory = _forecast(k, m, terms, contexts / 2, len(horizons))
+        entries, entry_bytes = contexts * min(len(horizons), m + 1), 100 + m / 2
+        adding = contexts / 2 * entries * entry_bytes / 1e9
+        return Forecast(seconds + adding, memory + entries * (3 * entry_bytes + 8 * k))
+
+    limits.require(f"markov:{k}", n, forecast)
     # Complementing every bit negates the sums, so half of the contexts tell all.
-    targets = range(max(1 << k >> 1, 1))
-    totals = {horizon: [0] * (1 << k) for horizon in horizons}
-    with progress_bar(len(targets) * (n + 1), f"markov:{k}") as bar:
+    targets = islice(product((0, 1), repeat=k), half := max(1 << k >> 1, 1))
+    totals = {horizon: np.zeros(1 << k, object) for horizon in horizons}
+    with progress_bar(half * (n + 1), f"markov:{k}") as bar:
         for target in targets:
-            for rounds, counts in enumerate(_count_paths(k, n, target, terms)):
-                for start, count in enumerate(counts) if rounds in totals else ():
+            following = _matches(target)
+            matches = _match_after_each_prefix(following)
+            for rounds, counts in enumerate(_count_paths(following, n, terms)):
+                if rounds in totals:
                     # The mean is 0, so E|S| is twice the mean of its positive part.
-                    absolute = 2 * int(count.right_shift(n).derivative()(1))
-                    for image in {start, (1 << k) - 1 - start}:
-                        totals[rounds][image] += absolute
+                    absolute = [2 * int(count.right_shift(n).derivative()(1)) for count in counts]
+                    by_prefix = np.array(absolute, object)[matches]
+                    totals[rounds] += by_prefix + by_prefix[::-1] if k else by_prefix
                 bar.update()
     branching = 2 * len(INCREMENTS[terms][0])
     return {m: [ratio(total, branching**m) for total in totals[m]] for m in horizons}
@@ -112,52 +130,78 @@ def absolute_totals(
 
 def _request(
     k: int, n: int, context: Given, terms: Terms, prefix: Given | None
-) -> tuple[int, int, int, list[int] | None]:
-    """k, n, the context's number, and the fixed prefix's."""
+) -> tuple[int, int, Array, list[int]]:
+    """k, n, the context's `_matches`, and how many of the prefixes end in each match."""
     game, bits = Markov(k), parse_bits(context, "context")
     k = game.k
     if len(bits) != k:
         raise InputError(f"context: order {k} takes a context of length {k}, not {len(bits)}")
     if terms not in INCREMENTS:
         raise InputError(f"unknown terms {terms!r}; choose {', '.join(INCREMENTS)}")
-    starts = None if prefix is None else [context_of(game.parse_prefix(prefix), k)]
-    return k, check_n(n), context_of(bits, k), starts
+    following, starts = _matches(bits), [1] + [0] * k
+    for choices in [(0, 1)] * k if prefix is None else zip(game.parse_prefix(prefix)):
+        before, starts = starts, [0] * (k + 1)
+        for ways, children in zip(before, following.tolist(), strict=True):
+            for bit in choices:
+                starts[children[bit]] += ways
+    return k, check_n(n), following, starts
+
+
+def _matches(context: Bits) -> Array:
+    """[match, bit]: the match after one more bit (Knuth, Morris and Pratt). k is a whole match."""
+    following, fallback = np.zeros((len(context) + 1, 2), np.int64), 0
+    for match, bit in enumerate(context):
+        following[match], fallback = following[fallback], following[fallback, bit]
+        following[match, bit] = match + 1
+    following[-1] = following[fallback]
+    return following
+
+
+def _match_after_each_prefix(following: Array) -> Array:
+    matches = np.zeros(1, np.int64)
+    for _bit in range(len(following) - 1):
+        matches = following[matches].ravel()
+    return matches
 
 
 def _forecast(k: int, n: int, terms: Terms, targets: float, horizons: int = 1) -> Forecast:
     words = 1 + n * len(INCREMENTS[terms][0]) / 64
-    polynomials = power(2, k) * (n + 2 * min(horizons, n))
+    polynomials = (k + 2) * (n + 2 * min(horizons, n))
     seconds = targets * polynomials * (2e-6 + n * (1e-8 + 7e-10 * words**1.5))
-    return Forecast(seconds, power(2, k) * (500 + (6 * n + 2 * horizons) * (40 + 8 * words)))
+    return Forecast(seconds, (k + 2) * (500 + 6 * n * (40 + 8 * words)))
 
 
-def _count_paths(k: int, n: int, target: int, terms: Terms) -> Iterator[list[Any]]:
-    """For 0 to n rounds, by first context: the polynomial whose x^(n + S) counts the sum S."""
-    increments, following = INCREMENTS[terms], following_contexts(k).T.tolist()
+def _count_paths(following: Array, n: int, terms: Terms) -> Iterator[list[Any]]:
+    """For 0 to n rounds, by first match: the polynomial whose x^(n + S) counts the sum S."""
+    increments, (*partial, whole) = INCREMENTS[terms], following.tolist()
     ways = len(increments[0])
-    counts = [fmpz_poly([1]).left_shift(n)] * (1 << k)
+    counts = [fmpz_poly([1]).left_shift(n)] * len(following)
     yield counts
     for _round in range(n):
-        at_target = sum(
+        scored = sum(
             counts[child].left_shift(term) if term >= 0 else counts[child].right_shift(-term)
-            for child, options in zip(following[target], increments, strict=True)
+            for child, options in zip(whole, increments, strict=True)
             for term in options
         )
-        # Contexts that differ only in the oldest bit have the same children.
-        halves = [counts[zero] + counts[one] for zero, one in following[: max(1 << k >> 1, 1)]]
-        counts = ([half * ways for half in halves] if ways > 1 else halves) * min(2, 1 << k)
-        counts[target] = at_target
+        idle = [counts[zero] + counts[one] for zero, one in partial]
+        counts = [*([count * ways for count in idle] if ways > 1 else idle), scored]
         yield counts
 
 
-def _round_matrix(k: int, target: int, terms: Terms, width: int) -> Any:
-    """Takes the moments from each context to those with one more round in front."""
-    matrix = fmpq_mat(width << k, width << k)
-    for context, children in enumerate(following_contexts(k).T.tolist()):
-        for child, options in zip(children, INCREMENTS[terms], strict=True):
-            added = options if context == target else (0,)
-            for j in range(width):
-                for i in range(j + 1):
-                    weight = comb(j, i) * sum(term ** (j - i) for term in added)
-                    matrix[context * width + j, child * width + i] += fmpq(weight, 2 * len(added))
-    return matrix
+def _power_sums(following: Array, terms: Terms, width: int) -> Iterator[Array]:
+    """For 0, 1, 2, ... rounds: [first match, j], the sum of S^j over the equally likely paths."""
+    increments = INCREMENTS[terms]
+    sums = np.zeros((len(following), width), object)
+    sums[:, 0] = 1
+    while True:
+        yield sums
+        scored = [0] * width
+        for child, options in zip(following[-1], increments, strict=True):
+            for term in options:
+                # Each pass turns the sums of (S + term)^j S^i into those for j + 1.
+                mixed = sums[child]
+                for j in range(width):
+                    scored[j] += mixed[0]
+                    mixed = mixed[1:] + term * mixed[:-1]
+        sums = len(increments[0]) * (sums[following[:, 0]] + sums[following[:, 1]])
+        sums[-1] = scored

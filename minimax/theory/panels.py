@@ -6,29 +6,23 @@ one for each history.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 
-from minimax.classes.advice import Experts
-from minimax.classes.automata import Automata, behaviours_of
-from minimax.classes.base import ExpertClass, History
-from minimax.classes.contexts import following_contexts
-from minimax.classes.linear import Linear
-from minimax.classes.markov import Markov
+from minimax.classes.automata import Automata
+from minimax.classes.base import ExpertClass
+from minimax.classes.side_information import SideInformationClass
 from minimax.classes.sizes import power
-from minimax.classes.static import Static
-from minimax.classes.supervised import Supervised
 from minimax.classes.switching import Switching
-from minimax.classes.transforms import Shrunk
+from minimax.classes.transforms import unshrunk as unshrunk
 from minimax.compiled import Array, dtype_for
 from minimax.errors import LimitError, UnsupportedError
-from minimax.exact import over_common_denominator
 from minimax.limits import Forecast, Limits
 from minimax.progress import progress_bar
+from minimax.theory.advisers import Advice, Advisers, Sight, advisers_of, lists_like, sight_of
 from minimax.theory.sharing import shared
 
 _CALL_SECONDS = 3e-6
@@ -74,14 +68,6 @@ def distinct_rows(rows: Array) -> tuple[Array, Array]:
     return np.unique(which, return_index=True)[1], which
 
 
-def unshrunk(game: ExpertClass) -> tuple[ExpertClass, Fraction]:
-    """The class before any shrinking, and the factor by which its distances shrank."""
-    if not isinstance(game, Shrunk):
-        return game, Fraction(1)
-    inner, slope = unshrunk(game.inner)
-    return inner, slope * game.slope
-
-
 def count_experts(game: ExpertClass, n: int, limits: Limits) -> int:
     """`expert_count`, unless even counting would not fit."""
     if isinstance(unshrunk(game)[0], Automata):
@@ -105,59 +91,77 @@ def panel_of(game: ExpertClass, n: int, limits: Limits) -> Panel:
     if n == 0:
         nothing = np.zeros(0, np.int64)
         return Panel(0, np.zeros((0, count), np.int8), 1, nothing, nothing.reshape(0, 2))
-    if isinstance(game, Automata):
-        return _joint_machine(game, n)
-    if isinstance(game, Markov | Linear):
-        guesses, denominator = _ask(game, n, list(game.prefixes()))
-        return Panel(n, guesses, denominator, np.arange(len(guesses)), following_contexts(game.k).T)
-    if isinstance(game, Supervised | Experts):
-        shows = np.arange(game.show_count)
-        guesses, denominator = _ask(game, n, [(game.shown(show),) for show in shows.tolist()])
-        following = np.broadcast_to(shows, (len(shows),) * 2)
-        return Panel(n, guesses, denominator, shows, following, is_free=True)
-    if game.has_side_information:
+    if lists_like(game, Switching):
+        later = np.minimum(np.arange(1, n + 1), n - 1)
+        following = np.stack([later, later], axis=1)
+        return Panel(n, _switching_guesses(game.m, n), 1, np.zeros(1, np.int64), following)
+    if not game.has_side_information:
+        return _explored(game, n, advisers_of(game, n))
+    if sight_of(game) is not Sight.WINDOW:
         raise UnsupportedError.lacking(game, "experts that look only at what is being shown")
-    return _rounds(game, n) if game.is_static else _histories(game, n)
+    assert isinstance(game, SideInformationClass)
+    return _each_show(game, n, advisers_of(game, n))
 
 
 def _forecast(game: ExpertClass, n: int) -> Forecast:
     count = power(2, math.log2(game.expert_count(n)))
-    if isinstance(game, Automata):
-        return Forecast(0)
-    if isinstance(game, Switching):
+    if lists_like(game, Switching):
         return Forecast(count * (2e-6 + n * 5e-9), count * (100 + 4 * n))
-    if isinstance(game, Markov | Linear) or game.has_side_information:
-        situations = power(2, game.prefix_length) * power(2, math.log2(game.show_count))
-    else:
-        situations = n if game.is_static else power(2, game.prefix_length + n)
-    calls = situations * (count + 1)
+    calls = _situations(game, n) * (count + 3)
     return Forecast(calls * _CALL_SECONDS, calls * _CALL_BYTES)
 
 
-def _scaled(predictions: Sequence[Fraction], count: int) -> tuple[Array, int]:
-    numerators, denominator = over_common_denominator(predictions)
-    return np.array(numerators, dtype_for(denominator)).reshape(-1, count), denominator
+def _situations(game: ExpertClass, n: int) -> float:
+    """About how many. Those of automata are not known ahead, and are capped as they are met."""
+    return {
+        Sight.ROUND: n,
+        Sight.WINDOW: power(2, game.prefix_length + math.log2(game.show_count)),
+        Sight.WIRING: 0,
+        Sight.PAST: power(2, game.prefix_length + n),
+    }[sight_of(game)]
 
 
-def _ask(game: ExpertClass, n: int, histories: Sequence[History]) -> tuple[Array, int]:
-    experts, predictions = game.experts(n), []
-    with progress_bar(len(histories), f"predictions of {game}") as bar:
-        for history in histories:
-            predictions += [expert(history) for expert in experts]
+def _stacked(advice: Sequence[Advice]) -> tuple[Array, int]:
+    """[situation, expert], over one denominator."""
+    common = math.lcm(*{own for _, own in advice})
+    dtype = dtype_for(common)
+    scales = np.array([common // own for _, own in advice], dtype)
+    return np.array([row for row, _ in advice]).astype(dtype) * scales[:, None], common
+
+
+def _each_show(game: SideInformationClass, n: int, advisers: Advisers) -> Panel:
+    shows, advice = np.arange(game.show_count), []
+    with progress_bar(len(shows), f"predictions of {game}") as bar:
+        for show in shows.tolist():
+            advice.append(advisers.advice((), game.shown(show)))
             bar.update()
-    return _scaled(predictions, len(experts))
+    following = np.broadcast_to(shows, (len(shows),) * 2)
+    return Panel(n, *_stacked(advice), shows, following, is_free=True)
 
 
-def _rounds(game: ExpertClass, n: int) -> Panel:
-    if isinstance(game, Switching):
-        guesses, denominator = _switching_guesses(game.m, n), 1
-    elif isinstance(game, Static):
-        by_round = [row[t] for t in range(n) for row in game.rows]
-        guesses, denominator = _scaled(by_round, len(game.rows))
-    else:
-        guesses, denominator = _ask(game, n, [(0,) * (game.prefix_length + t) for t in range(n)])
-    later = np.minimum(np.arange(1, n + 1), n - 1)
-    return Panel(n, guesses, denominator, np.zeros(1, np.int64), np.stack([later, later], axis=1))
+def _explored(game: ExpertClass, n: int, advisers: Advisers) -> Panel:
+    """A situation is a memory of the experts. They are numbered breadth first."""
+    sight = sight_of(game)
+    prefixes = islice(game.prefixes(), 1 if sight is Sight.ROUND else None)
+    pending = [(advisers.start(prefix), 0) for prefix in prefixes]
+    numbers: dict[Hashable, int] = {memory: i for i, (memory, _) in enumerate(pending)}
+    starts, advice, following = np.arange(len(pending)), [], []
+    with progress_bar(_situations(game, n), f"predictions of {game}") as bar:
+        for memory, depth in pending:  # The list grows meanwhile.
+            if sight is Sight.WIRING and len(pending) * advisers.count > _MOST_JOINT_PREDICTIONS:
+                raise LimitError(
+                    f"the machines of {game} reach too many joint states by round {depth}"
+                )
+            advice.append(advisers.advice(memory, None))
+            for bit in (0, 1):
+                child = advisers.after(memory, None, bit)
+                if depth + 1 < n and child not in numbers:
+                    numbers[child] = len(pending)
+                    pending.append((child, depth + 1))
+                following.append(numbers.get(child, 0))  # No walk goes on from the last round.
+            bar.update()
+    graph = np.reshape(following, (-1, 2))
+    return Panel(n, *_stacked(advice), starts, graph, is_tree=sight is Sight.PAST)
 
 
 def _switching_guesses(m: int, n: int) -> Array:
@@ -167,30 +171,3 @@ def _switching_guesses(m: int, n: int) -> Array:
     for index, rounds in enumerate(changes):
         flips[rounds, index] = 1
     return np.bitwise_xor.accumulate(flips.reshape(n, -1), axis=0)
-
-
-def _histories(game: ExpertClass, n: int) -> Panel:
-    histories = [h for t in range(n) for p in game.prefixes() for h in game.continuations(p, t)]
-    guesses, denominator = _ask(game, n, histories)
-    roots = 1 << game.prefix_length
-    following = roots + np.arange(2 * len(histories)).reshape(-1, 2)
-    following[following >= len(histories)] = 0  # No walk goes on from the last round.
-    return Panel(n, guesses, denominator, np.arange(roots), following, is_tree=True)
-
-
-def _joint_machine(game: Automata, n: int) -> Panel:
-    """A situation is the behaviour that each machine has reached."""
-    guesses, moves, _ = behaviours_of(game.s)
-    reached, depths = [np.arange(len(guesses), dtype=np.int32)], [0]
-    numbers, following = {reached[0].tobytes(): 0}, []
-    for now, depth in zip(reached, depths, strict=True):  # Both lists grow meanwhile.
-        if len(reached) * len(guesses) > _MOST_JOINT_PREDICTIONS:
-            raise LimitError(f"the machines of {game} reach too many joint states by round {depth}")
-        for child in moves[:, now].astype(np.int32):
-            if depth + 1 < n and child.tobytes() not in numbers:
-                numbers[child.tobytes()] = len(reached)
-                reached.append(child)
-                depths.append(depth + 1)
-            following.append(numbers.get(child.tobytes(), 0))
-    joint = guesses.astype(np.int8)[np.array(reached)]
-    return Panel(n, joint, 1, np.zeros(1, np.int64), np.reshape(following, (-1, 2)))

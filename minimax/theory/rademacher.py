@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, get_args
 from minimax.classes.base import ExpertClass
 from minimax.classes.markov import Markov
 from minimax.classes.names import Game, check_n, parse_game, resolve
+from minimax.classes.transforms import unshrunk
 from minimax.errors import InputError
 from minimax.formats.bits import Bits
 from minimax.limits import DEFAULT_LIMITS, Limits
@@ -18,7 +19,6 @@ from minimax.solver.planning import Method
 from minimax.solver.rule import Rule
 from minimax.solver.solving import PrefixValues, ordered_horizons, prefix_values, solve, values_by
 from minimax.theory.markov_sums import Given, absolute_totals
-from minimax.theory.panels import unshrunk
 
 Against = Literal["average", "prefix", "maximum"]
 

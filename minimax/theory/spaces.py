@@ -16,8 +16,8 @@ import numpy as np
 from flint import fmpq_mat
 
 from minimax.classes.base import ExpertClass
+from minimax.classes.transforms import require_static
 from minimax.compiled import Array, dtype_for
-from minimax.errors import UnsupportedError
 from minimax.exact import from_flint
 from minimax.limits import Limits
 from minimax.theory.distances import sup_matrix, walk_matrix, walks, worst_walk_matrix
@@ -146,8 +146,8 @@ def space_of(game: ExpertClass, n: int, metric: Metric, limits: Limits) -> Space
         panel = sup_panel(game, n, limits).distinct()
         distances = sup_matrix(panel, panel.guesses, limits)
         return Space(panel, 1, distances, [distances], complete=True)
-    if metric == "l2" and not game.is_static:
-        raise UnsupportedError.lacking(game, "static experts")
+    if metric == "l2":
+        require_static(game)
     panel = comparable_panel(game, n, limits).distinct()
     doubled = 2 * panel.guesses.astype(dtype_for(4 * panel.denominator))
     panel = replace(panel, guesses=doubled, denominator=2 * panel.denominator)

@@ -12,12 +12,14 @@ from minimax.classes.markov import Markov
 from minimax.classes.names import Game, check_n, parse_game, resolve
 from minimax.classes.static import Static
 from minimax.classes.switching import Switching
+from minimax.classes.transforms import require_static, unshrunk
 from minimax.errors import InputError, UnsupportedError
 from minimax.formats.bits import parse_bits
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.progress import progress_bar
 from minimax.solver.budget import Budget
-from minimax.theory.panels import Panel, count_experts, panel_of, unshrunk
+from minimax.theory.advisers import lists_like
+from minimax.theory.panels import Panel, count_experts, panel_of
 from minimax.theory.set_search import masks_of
 
 
@@ -57,7 +59,7 @@ def is_symmetric(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> bool
     """Definition 14: along any sequence, each listed expert f has one that predicts 1 - f."""
     n = check_n(n)
     found, slope = unshrunk(resolve(game, n))
-    if not (n and slope) or isinstance(found, Markov | Switching | Automata):
+    if not (n and slope) or lists_like(found, Markov, Switching, Automata):
         return True
     panel = panel_of(found, n, limits).distinct()
     budget = Budget(f"testing the symmetry of {found}", limits, timed=True)
@@ -98,12 +100,12 @@ def vc_dimension(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> int:
     With side information, the most points on which they do, however few the rounds.
     """
     found, n = resolve(game, n), check_n(n)
-    if isinstance(found, Switching):
+    if lists_like(found, Switching):
         return min(n, found.m + 1)
-    if isinstance(found, Experts):
+    if lists_like(found, Experts):
         return found.k.bit_length() - 1
-    if not (found.is_static or found.has_side_information):
-        raise UnsupportedError.lacking(found, "static experts")
+    if not found.has_side_information:
+        require_static(found)
     panel = panel_of(found, 1 if found.has_side_information else n, limits).distinct()
     ones = panel.guesses == panel.denominator
     if not np.all(ones | (panel.guesses == 0)):

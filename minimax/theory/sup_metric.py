@@ -12,12 +12,14 @@ from minimax.classes.linear import Linear
 from minimax.classes.markov import Markov
 from minimax.classes.names import Game, check_n, resolve
 from minimax.classes.switching import Switching
+from minimax.classes.transforms import unshrunk
 from minimax.errors import InputError, LimitError
 from minimax.exact import Number, number_text, to_fraction
 from minimax.formats.numbers import parse_number
 from minimax.limits import DEFAULT_LIMITS, Limits
+from minimax.theory.advisers import lists_like
 from minimax.theory.distances import require_pairs, sup_matrix
-from minimax.theory.panels import Panel, count_experts, panel_of, unshrunk
+from minimax.theory.panels import Panel, count_experts, panel_of
 from minimax.theory.set_search import FULL_EFFORT, masks_of, search_cover
 
 
@@ -50,7 +52,7 @@ def margin(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Fraction:
     """The largest delta for which every prediction lies in [delta, 1 - delta]."""
     found, n = resolve(game, n), check_n(n)
     inner, slope = unshrunk(found)
-    if n and isinstance(inner, Markov | Linear | Switching | Automata | Experts):
+    if n and lists_like(inner, Markov, Linear, Switching, Automata, Experts):
         return (1 - slope) / 2
     panel = panel_of(found, n, limits)
     if not n:
@@ -62,15 +64,15 @@ def margin(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Fraction:
 def common_distance(game: ExpertClass, n: int) -> Fraction | None:
     """rho, if the class is known to have the same between any two listed experts."""
     inner, slope = unshrunk(game)
-    if isinstance(inner, Automata):
+    if lists_like(inner, Automata):
         return slope if n >= _telling_rounds(inner) else None
-    return slope if n and isinstance(inner, Markov | Linear | Switching | Experts) else None
+    return slope if n and lists_like(inner, Markov, Linear, Switching, Experts) else None
 
 
 def sup_panel(game: ExpertClass, n: int, limits: Limits) -> Panel:
     """A panel of as few rounds as show every gap."""
     inner = unshrunk(game)[0]
-    rounds = min(n, _telling_rounds(inner)) if isinstance(inner, Automata) else n
+    rounds = min(n, _telling_rounds(inner)) if lists_like(inner, Automata) else n
     return comparable_panel(game, rounds, limits)
 
 

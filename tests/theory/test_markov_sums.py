@@ -34,6 +34,31 @@ def test_law_and_moments_match_enumeration(data, k, n, terms):
     ]
 
 
+@given(st.lists(st.integers(0, 1), max_size=6), st.integers(0, 5), st.data())
+def test_moments_match_the_law_on_both_sides_of_the_extrapolation(context, order, data):
+    k, terms = len(context), data.draw(st.sampled_from(list(TERMS)))
+    n = data.draw(st.integers(k * (order + 1), (k + 2) * (order + 1) + 5))
+    prefix = data.draw(st.sampled_from([None, *sequences(k)]))
+    law = theory.markov_sum_law(k, n, context, terms=terms, prefix=prefix)
+    assert theory.markov_sum_moments(k, n, context, order, terms=terms, prefix=prefix) == [
+        sum(p * value**j for value, p in law.items()) for j in range(order + 1)
+    ]
+
+
+@pytest.mark.parametrize("context", ["0" * 6, "010010", "011011", "001001", "110101"])
+def test_contexts_that_overlap_themselves(context):
+    texts = ["".join(map(str, y)) for y in sequences(13)]
+    sums = Counter(
+        sum(1 - 2 * int(y[t + 6]) for t in range(7) if y.startswith(context, t)) for y in texts
+    )
+    law = {value: Fraction(ways, 2**13) for value, ways in sums.items()}
+    assert theory.markov_sum_law(6, 7, context) == law
+
+
+def test_a_long_context_needs_no_list_of_contexts():
+    assert theory.markov_sum_moments(40, 10**18, "01" * 20, 2) == [1, 0, Fraction(10**18, 2**40)]
+
+
 @pytest.mark.parametrize(
     ("k", "kappa", "slope", "offset"),
     [
@@ -58,7 +83,7 @@ def test_moments_at_the_papers_horizon(k, kappa, slope, offset):
         (lambda: theory.markov_sum_law(2, 5, "0"), minimax.InputError, "length 2, not 1"),
         (lambda: theory.markov_sum_law(1, 5, "0", terms="x"), minimax.InputError, "unknown terms"),
         (lambda: theory.markov_sum_law(1, 10**9, "0"), minimax.LimitError, "largest n that fits"),
-        (lambda: theory.markov_sum_moments(30, 9, "0" * 30), minimax.LimitError, "no n fits"),
+        (lambda: theory.markov_sum_moments(9, 10**9, "0" * 9, 999), minimax.LimitError, "n that"),
     ],
 )
 def test_refusals(call, error, message):

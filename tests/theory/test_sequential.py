@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from oracle import DENOMINATORS, random_rows
 
 import minimax
-from minimax.theory import littlestone_dimension, sequential, sequential_rademacher
+from minimax.theory import advice_average, littlestone_dimension, sequential, sequential_rademacher
 
 
 def rows(most_points, denominators=DENOMINATORS, most_rows=4):
@@ -44,11 +44,18 @@ def test_the_average_is_the_value_of_the_game(table, n, delta):
     assert sequential_rademacher(game, n) == minimax.solve(game, n).value
 
 
-@pytest.mark.parametrize(("k", "n"), [(1, 5), (2, 200), (3, 70), (4, 20), (6, 8)])
+@pytest.mark.parametrize(("k", "n"), [(1, 5), (2, 200), (3, 131), (4, 21), (6, 8), (9, 3), (3, 0)])
 def test_the_average_is_the_value_with_advice(k, n, monkeypatch):
-    monkeypatch.setattr(sequential, "_CHUNK_ENTRIES", 2000)
+    monkeypatch.setattr(advice_average, "_CHUNK_WORK", 2000)
     game = f"experts:{k}"
     assert sequential_rademacher(game, n) == minimax.solve(game, n).value
+
+
+@pytest.mark.parametrize(("k", "n"), [(2, 65), (3, 12), (4, 7), (5, 4), (6, 1)])
+def test_the_average_with_advice_is_that_of_all_its_points(k, n, monkeypatch):
+    monkeypatch.setattr(sequential, "_CHUNK_ENTRIES", 2000)
+    points = minimax.Supervised(zip(*product((0, 1), repeat=k), strict=True))
+    assert sequential_rademacher(f"experts:{k}", n) == sequential_rademacher(points, n)
 
 
 @cache

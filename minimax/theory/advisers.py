@@ -4,25 +4,52 @@
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 import numpy as np
 
 from minimax.classes.advice import Experts
-from minimax.classes.automata import Automata
+from minimax.classes.automata import Automata, behaviours_of
 from minimax.classes.base import ExpertClass, History
-from minimax.classes.gaps import GapMachine
 from minimax.classes.linear import Linear
 from minimax.classes.markov import Markov
 from minimax.classes.static import Static
 from minimax.classes.supervised import Supervised
+from minimax.classes.transforms import unshrunk
 from minimax.compiled import Array, dtype_for
 from minimax.exact import over_common_denominator
 from minimax.formats.bits import Bits
-from minimax.theory.panels import unshrunk
+
+_Kind = TypeVar("_Kind", bound=ExpertClass)
+
+
+def lists_like(game: ExpertClass, *kinds: type[_Kind]) -> TypeGuard[_Kind]:
+    """Whether the class lists the experts of one of `kinds`. A subclass may list others."""
+    return any(type(game).experts is kind.experts for kind in kinds)
+
+
+class Sight(Enum):
+    """What a class's listed experts can see."""
+
+    ROUND = auto()
+    WINDOW = auto()
+    """What is being shown, and as many bits as the prefix has."""
+    WIRING = auto()
+    """The state of an automaton."""
+    PAST = auto()
+
+
+def sight_of(game: ExpertClass) -> Sight:
+    inner = unshrunk(game)[0]
+    if lists_like(inner, Markov, Linear, Experts, Supervised):
+        return Sight.WINDOW
+    if lists_like(inner, Automata):
+        return Sight.WIRING
+    return Sight.ROUND if game.is_static else Sight.PAST
 
 
 class Advice(NamedTuple):
@@ -68,12 +95,13 @@ def advisers_of(game: ExpertClass, n: int) -> Advisers:
     inner, slope = unshrunk(game)
     if inner is not game:
         return _Shrunk(advisers_of(inner, n), slope)
-    listing = type(game).experts
-    if listing in (Markov.experts, Linear.experts, Experts.experts, Supervised.experts):
-        return _Window(game, n)
-    if listing is Automata.experts:
-        return _Wired(game, n)
-    return _Rounds(game, n) if game.is_static else _WholePast(game, n)
+    kinds: dict[Sight, Callable[[Any, int], Advisers]] = {
+        Sight.ROUND: _Rounds,
+        Sight.WINDOW: _Window,
+        Sight.WIRING: _Wired,
+        Sight.PAST: _WholePast,
+    }
+    return kinds[sight_of(game)](game, n)
 
 
 class _WholePast(Advisers):
@@ -121,7 +149,7 @@ class _Rounds(Advisers):
 
     def __init__(self, game: ExpertClass, n: int) -> None:
         experts = game.experts(n)
-        rows = game.rows if isinstance(game, Static) else None
+        rows = game.rows if lists_like(game, Static) else None
         self.count = len(experts)
         self.expert_ns, self.history_ns = (300, 0) if rows else (2500, 2)
 
@@ -146,15 +174,10 @@ class _Rounds(Advisers):
 class _Wired(Advisers):
     """The memory holds how each automaton now behaves."""
 
-    def __init__(self, game: ExpertClass, n: int) -> None:
-        self.count = game.expert_count(n)
-        machine = game.machine(n)
-        assert isinstance(machine, GapMachine)
-        roster = machine.build_roster()
-        assert roster.moves is not None
-        self._dtype = dtype_for(self.count)
-        self._guesses = roster.losses[0, 0, :, 0].astype(np.int64)
-        self._following = roster.moves[:, :, 0].astype(self._dtype)
+    def __init__(self, game: Automata, n: int) -> None:
+        guesses, following, _ = behaviours_of(game.s)
+        self.count, self._dtype = len(guesses), dtype_for(len(guesses))
+        self._guesses, self._following = guesses.astype(np.int64), following.astype(self._dtype)
 
     def start(self, prefix: Bits) -> Hashable:
         return np.arange(self.count, dtype=self._dtype).tobytes()
