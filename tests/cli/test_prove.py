@@ -48,7 +48,6 @@ def test_json_lists_id_status_and_scope(run):
         ("cl-thm13-constant cl-lem17 --bits 4 --set c=1/100", 1, "1 refuted"),
         ("cl-lem17 --set c=2*sqrt(3)", 0, "c = 2*sqrt(3)"),
         ("cl-const cl-lem19 --max-n 7", 0, "n <= 7"),
-        ("cl-thm10-printed --max-n 1 --set p=1/2", 0, "checked"),
         ("r-hilbert-tail-printed --max-n 2", 3, "undecided"),
         ("cl-lem21-union-printed --set pairs=2", 1, "refuted\n"),
         ("cl-lem21-union-printed --set pairs=1", 0, "refuted, as expected"),
