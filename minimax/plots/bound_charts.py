@@ -29,8 +29,9 @@ _COUNTING = ("#d55e00", "o")
 """Theorems 1, 2 and 12 are one formula. Open markers let bounds that meet both show."""
 _DASHED: dict[str, Any] = {"ms": 8, "mfc": "none", "mew": 1.6, "lw": 1.6, "ls": "--"}
 _MOST_MARKED = 40
+_HIGHEST = 1e300
 _SCALE = 4
-"""A bound that is always this many times the largest value would flatten the picture."""
+"""A bound that ends at this many times V_n would flatten the picture."""
 
 
 def plot_bounds(
@@ -54,6 +55,8 @@ def plot_bounds(
         raise InputError("there is nothing to draw: give a horizon of at least 1")
     ax = axes_for(ax)
     exact = values(game, ns, prefix=prefix, limits=limits)
+    if max(map(abs, exact.values())) > _HIGHEST:
+        raise InputError(f"a value passes {_HIGHEST:g}, which is too large to draw")
     try:
         lower = rademacher_values(game, ns, prefix=prefix, limits=limits)
     except LimitError:

@@ -7,7 +7,7 @@ import os
 from fractions import Fraction
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from minimax.errors import InputError, UnsupportedError
 from minimax.exact import decimal_text, number_text
@@ -43,16 +43,25 @@ def axes_for(ax: "Axes | None") -> "Axes":
         from minimax.plots.figures import NotebookFigure
     except ImportError:
         raise UnsupportedError.missing_extra("plotting", "plot") from None
-    return NotebookFigure(figsize=SLIDE, layout="constrained").add_subplot()
+    figure = NotebookFigure(figsize=SLIDE)
+    figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.1)
+    return figure.add_subplot()
 
 
 def finish(ax: "Axes", name: str, detail: str) -> "Figure":
     """Title the axes with a game's name and a line of detail, and return their figure."""
-    ax.set_title(shortened(name), loc="left", size=FONT + 3, weight="bold", pad=28, **PLAIN)
+    set_title(ax, name)
     above: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
-    ax.annotate(detail, (0, 1), (0, 9), size=FONT - 1, color=GREY, **above, **PLAIN)
+    size = min(FONT - 1, 1.7 * size_in_points(ax)[0] / len(detail))
+    ax.annotate(detail, (0, 1), (0, 9), size=size, color=GREY, **above, **PLAIN)
     ax.tick_params(labelsize=FONT - 2)
-    return cast("Figure", ax.figure.figure)
+    return ax.figure.figure
+
+
+def set_title(ax: "Axes", title: str) -> None:
+    title = shortened(title)
+    size = min(FONT + 3, 1.25 * size_in_points(ax)[0] / (len(title) + 1))
+    ax.set_title(title, loc="left", size=size, weight="bold", pad=28, **PLAIN)
 
 
 def shortened(text: str, most: int = _LONGEST_NAME) -> str:
@@ -66,7 +75,7 @@ def equals(value: Fraction | int, longest: int = 9) -> str:
     exact = number_text(Fraction(value))
     rounded = decimal_text(Fraction(value), 3 if longest > 5 else 2)
     text = f"= {exact}" if len(exact) <= longest else f"≈ {rounded}"
-    return text.replace("-", "\N{MINUS SIGN}")
+    return shortened(text, 24).replace("-", "\N{MINUS SIGN}")
 
 
 def size_in_points(ax: "Axes") -> tuple[float, float]:

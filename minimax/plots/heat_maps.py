@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from minimax.classes.base import whole_number
 from minimax.classes.names import Game, resolve
 from minimax.errors import LimitError, UnsupportedError
 from minimax.limits import DEFAULT_LIMITS, Limits
@@ -28,10 +29,20 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _ROOM = Room(usual=256, most=2048)
+_UNMERGED_ROOM = Room(usual=4096, most=4096)
 _MOST_COUNTED_ROUNDS = 300
 _MOST_COUNTED_NODES = 100_000
 _COLOURS: dict[str, Any] = {"cmap": "RdBu_r", "vmin": 0, "vmax": 1}
 _SMALLEST_FONT = 7
+_WIDE_COLUMNS = 4
+"""With more columns than this, no label has room for its "p"."""
+_LABELS = [
+    ("{name}\np {equals}", 11),
+    ("{name}\n{number}", 9),
+    ("{name} → {number}", _SMALLEST_FONT),
+    ("{number}", _SMALLEST_FONT),
+]
+"""Each form of a cell's label, best first, and the smallest font that it is worth."""
 
 
 def plot_strategy(
@@ -52,13 +63,15 @@ def plot_strategy(
     `by_count` gives a row to each number of ones, if that number decides the prediction.
     """
     ax, found = axes_for(ax), resolve(game, n)
-    if by_count:
-        if found.has_side_information:
-            raise UnsupportedError(f"{found} has side information, so it cannot be drawn by count")
-        if isinstance(depth, int) and min(depth, n) > _MOST_COUNTED_ROUNDS:
-            raise LimitError(f"by count, the largest depth that fits is {_MOST_COUNTED_ROUNDS}")
-        depth = _MOST_COUNTED_ROUNDS if depth is None else depth
+    if by_count and found.has_side_information:
+        raise UnsupportedError(f"{found} has side information, so it cannot be drawn by count")
     room = None if by_count else _ROOM
+    if by_count and found.machine(n) is None:
+        room = _UNMERGED_ROOM
+    elif by_count and depth is None:
+        depth = _MOST_COUNTED_ROUNDS
+    elif by_count and min(whole_number(depth, "depth", 1, None), n) > _MOST_COUNTED_ROUNDS:
+        raise LimitError(f"by count, the largest depth that fits is {_MOST_COUNTED_ROUNDS}")
     window = open_window(found, n, history, depth, find_clipped, prefix, limits, room)
     clipped = (_draw_counts if by_count else _draw_histories)(ax, window)
     if clipped:
@@ -69,7 +82,7 @@ def plot_strategy(
         ax.plot(*zip(*clipped, strict=True), "o", label="clipped", **dot)
         ax.legend(
             loc="lower right",
-            bbox_to_anchor=(1, 1.07),
+            bbox_to_anchor=(1, 1 + 26 / size_in_points(ax)[1]),
             frameon=False,
             fontsize=FONT - 1,
             borderpad=0,
@@ -117,9 +130,9 @@ def _label(
     lead = "…" if skipped else ""
     names = [lead + game.history_text(spot.history[skipped:]) or "start" for spot in column]
     numbers = [equals(spot.prediction or 0, longest=5) for spot in column]
-    for form, smallest in (("{}\np {}", 10), ("{} → {}", _SMALLEST_FONT), ("{1}", _SMALLEST_FONT)):
+    for form, smallest in _LABELS[window.depth > _WIDE_COLUMNS :]:
         texts = [
-            form.format(name, number if "p" in form else number.replace("= ", "").replace(" ", ""))
+            form.format(name=name, equals=number, number=number.lstrip("= ").replace(" ", ""))
             for name, number in zip(names, numbers, strict=True)
         ]
         longest = max(len(line) for text in texts for line in text.split("\n"))
@@ -136,6 +149,8 @@ def _draw_counts(ax: "Axes", window: Window) -> list[tuple[float, float]]:
     """Every history is accounted for: those with one count and one future are walked once."""
     shades, clipped = np.full((window.depth, window.depth), np.nan), []
     level, walked = [window.start], 0
+    if window.solution.game.machine(window.solution.n) is None:
+        window.levels()  # Solves the nodes in the order that suits the tree.
     with progress_bar(window.depth**2, "drawing") as bar:
         for column, t in enumerate(window.rounds):
             first: dict[int, Spot] = {}

@@ -1,5 +1,6 @@
 """Walking a solved game one item at a time: what is shown, if anything, and then the bit."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,6 +11,7 @@ from minimax.classes.base import ExpertClass, History
 from minimax.classes.side_information import SideInformationClass
 from minimax.errors import InputError, LimitError
 from minimax.formats.bits import bits_text
+from minimax.limits import Limits
 from minimax.progress import progress_bar
 from minimax.solver.nodes import Node
 from minimax.solver.rule import Rule, is_clipped
@@ -80,11 +82,10 @@ def _unshown(game: ExpertClass) -> int | None:
     return None if game.has_side_information else 0
 
 
-def first_clipped(solution: Solution, history: History) -> History:
+def first_clipped(solution: Solution, history: History, limits: Limits) -> History:
     """The first of the shortest histories that extend `history` and are clipped."""
     where = f"{solution.game} at n = {solution.n}"
-    if solution.game.is_static:
-        raise InputError(f"{solution.game} is static, and a static class has no clipped node")
+    deadline = time.monotonic() + limits.max_seconds
     with progress_bar(_MOST_SEARCHED, "searching for a clipped node") as bar:
         for count, spot in enumerate(_distinct(Spot.at(solution, history))):
             if spot.clipped:
@@ -94,6 +95,8 @@ def first_clipped(solution: Solution, history: History) -> History:
                     f"{where} has no clipped node among the first {count:,} searched; "
                     "lower n, or start from a longer history"
                 )
+            if time.monotonic() > deadline:
+                raise LimitError(f"searching {where} passed {limits.time_limit_text()}")
             bar.update()
     given = [f"the prefix {bits_text(solution.prefix)}"] * bool(solution.prefix)
     given += ["this history"] * bool(history)

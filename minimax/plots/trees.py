@@ -49,8 +49,8 @@ def plot_tree(
     window = open_window(game, n, history, depth, find_clipped, prefix, limits, _ROOM)
     levels = window.levels()
     if is_ours:
-        needed = _INCHES_A_LEVEL * len(levels), 1.2 + _INCHES_A_ROW * len(levels[-1])
-        ax.figure.figure.set_size_inches(*map(max, SLIDE, needed))
+        wide, tall = _INCHES_A_LEVEL * len(levels), 1.2 + _INCHES_A_ROW * len(levels[-1])
+        ax.figure.figure.set_size_inches(max(SLIDE[0], wide), max(SLIDE[1], tall))
     width, height = size_in_points(ax)
     for column, level in enumerate(levels):
         lines = 1 if column == len(levels) - 1 else 2

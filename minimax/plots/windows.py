@@ -1,15 +1,17 @@
 """The part of a game that a picture shows: some rounds that follow a history."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from minimax.classes.base import ExpertClass, History, whole_number
 from minimax.classes.names import Game, resolve
-from minimax.errors import InputError, LimitError
+from minimax.errors import InputError, LimitError, UnsupportedError
 from minimax.formats.bits import bits_text
 from minimax.limits import Limits
 from minimax.plots.canvas import shortened
 from minimax.plots.spots import Spot, first_clipped
+from minimax.progress import progress_bar
 from minimax.solver.solution import Given, Solution
 from minimax.solver.solving import solve
 
@@ -35,10 +37,20 @@ class Window:
 
     def levels(self) -> list[list[Spot]]:
         """Every history in view, by length. The last level ends the last round."""
-        levels = [[self.start]]
-        while levels[-1][0].node.remaining > self.start.node.remaining - self.depth:
-            levels.append([child for spot in levels[-1] for child in spot.children()])
-        return levels
+        levels: dict[int, list[Spot]] = {}
+        branching, end = 2 * self.start.game.show_count, self.start.node.remaining - self.depth
+
+        def visit(spot: Spot) -> None:
+            # Depth first, as the engines keep only what they solved last.
+            levels.setdefault(len(spot.history), []).append(spot)
+            if spot.node.remaining > end:
+                bar.update(spot.worths is not None and spot.node.remaining == end + 1)
+                for child in spot.children():
+                    visit(child)
+
+        with progress_bar(branching**self.depth // 2, "drawing") as bar:
+            visit(self.start)
+        return list(levels.values())
 
     def __str__(self) -> str:
         solution, parts = self.solution, [f"n = {self.solution.n}"]
@@ -70,13 +82,26 @@ def open_window(
     if depth is not None:
         depth = whole_number(depth, "depth", least=1, most=None)
     rounds = _fitting_depth(found, n, items, depth, room)
-    solution = solve(found, n, prefix=prefix, limits=limits)
+    if find_clipped and found.is_static:
+        raise InputError(f"{found} is static, and a static class has no clipped node")
+    solution = _solve(found, n, prefix, limits, merged=find_clipped or room is None)
     if find_clipped:
         # One round before it where there is room, to show where the clipped node hangs.
-        target, size = first_clipped(solution, items), 1 + found.has_side_information
+        target, size = first_clipped(solution, items, limits), 1 + found.has_side_information
         items = target[: max(len(items), len(target) - (size if rounds > 1 else 0))]
         rounds = _fitting_depth(found, n, items, depth, room)
     return Window(solution, Spot.at(solution, items), rounds)
+
+
+def _solve(
+    game: ExpertClass, n: int, prefix: Given | None, limits: Limits, merged: bool
+) -> Solution:
+    """A walk over all rounds wants `merged` states, even where the tree would solve faster."""
+    if merged and game.states_size(n) is not None:
+        quick = replace(limits, max_seconds=min(limits.max_seconds, 2))
+        with suppress(LimitError, UnsupportedError):
+            return solve(game, n, prefix=prefix, method="states", limits=quick)
+    return solve(game, n, prefix=prefix, limits=limits)
 
 
 def _fitting_depth(

@@ -20,7 +20,9 @@ def _picture_options(function: options.Command) -> options.Command:
     output = click.option(
         "-o", "--output", required=True, metavar="FILE", help="A .png, .pdf or .svg file."
     )
-    return output(options.prefix_option(options.game_argument(options.limits_options(function))))
+    title = click.option("--title", metavar="TEXT", help="In place of the game's name.")
+    function = options.game_argument(options.limits_options(function))
+    return output(title(options.prefix_option(function)))
 
 
 def _window_options(function: options.Command) -> options.Command:
@@ -74,8 +76,11 @@ def tree(**arguments: Any) -> None:
     _write(plot_tree, **arguments)
 
 
-def _write(draw: Callable[..., "Figure"], output: str, **arguments: Any) -> None:
-    from minimax.plots.canvas import image_format, save_figure
+def _write(draw: Callable[..., "Figure"], output: str, title: str | None, **arguments: Any) -> None:
+    from minimax.plots.canvas import image_format, save_figure, set_title
 
     image_format(output)  # Refuse a bad name before a solve that may be long.
-    save_figure(draw(**arguments), output)
+    figure = draw(**arguments)
+    if title is not None:
+        set_title(figure.axes[0], title)
+    save_figure(figure, output)

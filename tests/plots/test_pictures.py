@@ -1,0 +1,119 @@
+"""What is drawn, read back from the figure and set against the solver."""
+
+import math
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+from matplotlib.colors import to_hex
+
+import minimax
+from minimax import theory
+from minimax.plots import plot_bounds, plot_strategy, plot_tree
+from minimax.plots.canvas import CLIPPED, equals
+
+
+def curves(figure):
+    lines = figure.axes[0].lines
+    return {line.get_label().split("\n")[0]: dict(line.get_xydata()) for line in lines}
+
+
+def texts(figure):
+    return [text.get_text() for text in figure.axes[0].texts]
+
+
+def nodes(figure):
+    """By column, then from the top."""
+    found = [text for text in figure.axes[0].texts if text.get_text()[:3] in ("v =", "v ≈")]
+    return sorted(found, key=lambda text: text.get_position())
+
+
+def is_marked(node):
+    return to_hex(node.get_bbox_patch().get_facecolor()) == CLIPPED
+
+
+@pytest.mark.parametrize("normalise", [False, True])
+def test_curves_are_the_values_and_the_bounds(normalise):
+    drawn = curves(plot_bounds("markov:1", [8, 10], normalise=normalise))
+    scale = math.sqrt(8) if normalise else 1
+    assert drawn["$V_n$, exact"][8] * scale == pytest.approx(201 / 128)
+    assert drawn["Rademacher"][8] * scale == pytest.approx(399 / 256)
+    assert drawn["Theorem 2,"][8] * scale == pytest.approx(math.sqrt(4 * math.log(4)))
+
+
+def test_a_bound_off_the_scale_is_named_or_drawn():
+    figure = plot_bounds("monotone", 6)
+    assert "Theorem 4" not in curves(figure)
+    assert "off the scale: Theorem 4" in texts(figure)[-1]
+    height = curves(plot_bounds("monotone", 6, normalise=False, all_bounds=True))["Theorem 4"][6]
+    assert height == float(theory.dudley_bound("monotone", 6).upper)
+
+
+def test_rademacher_is_called_equal_only_if_it_is():
+    for n, equal in [(7, True), (8, False)]:
+        labels = plot_bounds("markov:1", n).axes[0].get_legend_handles_labels()[1]
+        assert ("equal" in labels[-1]) == equal
+
+
+@pytest.mark.parametrize(
+    ("game", "n", "history", "depth"),
+    [("markov:1", 8, "1011", 4), ("markov:2", 30, "0101", 2), ("experts:2", 3, "01:1/10", 2)],
+)
+def test_a_tree_shows_the_solution(game, n, history, depth):
+    solution = minimax.solve(game, n)
+    level, expected = [solution.game.parse_history(history)], []
+    side = solution.game.has_side_information
+    for _ in range(depth + side + 1):
+        expected += level
+        shows = side and len(level[0]) % 2 == 0
+        level = [(*h, x) for h in level for x in (product((0, 1), repeat=2) if shows else (0, 1))]
+    drawn = nodes(plot_tree(game, n, history=history, depth=depth))
+    for node, h in zip(drawn, expected, strict=True):
+        value, *prediction = node.get_text().split("\n")
+        assert value == f"v {equals(solution.value_at(h))}"
+        if prediction:
+            assert prediction == [f"p {equals(solution.predict(h))}"]
+            gap = solution.value_at((*h, 0)) - solution.value_at((*h, 1))
+            assert is_marked(node) == (abs(gap) > 1)
+
+
+def test_the_first_clipped_node_is_found():
+    figure = plot_tree("markov:1", 8, find_clipped=True)
+    assert "after 10111, rounds 6 to 8" in texts(figure)[-1]
+    assert [node.get_text() for node in nodes(figure) if is_marked(node)] == [
+        "v = \N{MINUS SIGN}3/2\np = 1"
+    ]
+    with pytest.raises(minimax.InputError, match="no clipped node after the prefix 0"):
+        plot_tree("markov:1", 7, find_clipped=True)
+
+
+def test_a_heat_map_shows_every_prediction_and_clipped_node():
+    solution = minimax.solve("markov:1", 8, prefix="1")
+    ax = plot_strategy("markov:1", 8, prefix="1").axes[0]
+    shades = np.concatenate([mesh.get_array().ravel() for mesh in ax.collections])
+    assert list(shades) == list(solution.strategy().values())
+    marked = [(1, *map(int, f"{int(y * 64):06b}")) for y in ax.lines[0].get_ydata()]
+    assert marked == [h for h, clipped in solution.graph().nodes("clipped") if clipped]
+
+
+@pytest.mark.parametrize(
+    ("game", "n"),
+    [("constant", 20), (minimax.BestLossClass(lambda y: min(sum(y), len(y) - sum(y))), 7)],
+)
+def test_by_count(game, n):
+    solution = minimax.solve(game, n)
+    shades = plot_strategy(game, n, history="1", by_count=True).axes[0].collections[0].get_array()
+    for done in range(n - 1):
+        histories = ["1" * (1 + ones) + "0" * (done - ones) for ones in range(done + 1)]
+        assert list(shades[:, done].compressed()) == list(map(solution.predict, histories))
+
+
+def test_by_count_is_refused_where_order_matters():
+    with pytest.raises(minimax.UnsupportedError, match="histories 01 and 10"):
+        plot_strategy("markov:1", 7, by_count=True)
+
+
+def test_rounding_is_marked():
+    assert equals(Fraction(201, 128)) == "= 201/128"
+    assert equals(Fraction(100001, 300000)) == "≈ 0.333"
