@@ -12,6 +12,7 @@ import minimax
 from minimax import theory
 from minimax.plots import plot_bounds, plot_strategy, plot_tree
 from minimax.plots.canvas import CLIPPED, equals
+from minimax.plots.spots import first_clipped
 
 
 def curves(figure):
@@ -117,3 +118,15 @@ def test_by_count_is_refused_where_order_matters():
 def test_rounding_is_marked():
     assert equals(Fraction(201, 128)) == "= 201/128"
     assert equals(Fraction(100001, 300000)) == "≈ 0.333"
+
+
+@pytest.mark.parametrize("game", ["markov:1", "markov:2", "linear:2", "linear:3", "automata:2"])
+def test_the_search_over_merged_nodes_agrees_with_the_whole_tree(game):
+    k = minimax.resolve(game, 9).prefix_length
+    graph = minimax.solve(game, 9, method="tree").graph()
+    clipped = [h[k:] for h, flag in graph.nodes("clipped") if flag]
+    try:
+        found = first_clipped(minimax.solve(game, 9, method="states"), (), minimax.Limits())
+    except minimax.InputError:
+        found = None
+    assert found == min(clipped, key=lambda h: (len(h), h), default=None)
