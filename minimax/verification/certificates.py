@@ -1,12 +1,14 @@
 """Writing a proof of V_n that `checker` can confirm without the solver."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import cache
+from itertools import islice
+from typing import Any
 
 from minimax.classes.advice import Experts
-from minimax.classes.base import ExpertClass
+from minimax.classes.base import ExpertClass, History
 from minimax.classes.linear import Linear
 from minimax.classes.markov import Constant, Markov
 from minimax.classes.names import Game, resolve
@@ -21,21 +23,11 @@ from minimax.formats.table import FilePath
 from minimax.formats.writing import write_whole
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.progress import progress_bar
-from minimax.solver.rule import Rule, chance_of_one, prediction
 from minimax.solver.solution import Given, Solution
 from minimax.solver.solving import solve
 from minimax.solver.tree import block_depth
 from minimax.verification import checker
 from minimax.verification.checker import CertificateCheck
-
-
-class _Round(NamedTuple):
-    """One entry for each history and each thing shown after it."""
-
-    predictions: list[str]
-    chances: list[str]
-    ranks: list[int]
-    """Ordered as the values are."""
 
 
 def certify(
@@ -78,22 +70,19 @@ def check_certificate(path: FilePath) -> CertificateCheck:
 def _certificate(solution: Solution) -> dict[str, Any]:
     game, n = solution.game, solution.n
     definition = _definition(game, n)
-    strategy, listed, adversary = {}, {}, {}
+    strategy, listed = {}, {}
     with progress_bar(len(solution.prefix_values) * n, "certifying") as bar:
         for prefix in solution.prefix_values:
-            key, rounds = bits_text(prefix), list[_Round]()
-            losses, leaves = _best_losses(game, prefix, n)
-            if definition is None:
-                texts = list(map(number_text, losses))
-                listed[key] = [texts[leaf] for leaf in leaves]
-            for played in _rounds([-loss for loss in losses], leaves, game.show_count):
-                rounds.insert(0, played)
+            key, predictions = bits_text(prefix), solution.predictions(prefix)
+            strategy[key] = list[list[str]]()
+            for t in range(n):
+                count = game.show_count * (2 * game.show_count) ** t
+                strategy[key].append(_texts(p for _, p in islice(predictions, count)))
                 bar.update()
-            strategy[key] = [played.predictions for played in rounds]
-            if prefix == solution.prefix:
-                adversary = {"prefix": key} | _adversary(rounds, game.show_count)
+            if definition is None:
+                listed[key] = _best_losses(game, prefix, n)
     listing = {"kind": "listed", "name": str(game), "shrink": "0", "shows": game.show_count}
-    return {
+    data = {
         "format": checker.FORMAT,
         "version": checker.VERSION,
         "n": n,
@@ -102,8 +91,9 @@ def _certificate(solution: Solution) -> dict[str, Any]:
         "game": definition
         or listing | {"prefix_length": game.prefix_length, "best_losses": listed},
         "strategy": strategy,
-        "adversary": adversary,
+        "adversary": _adversary(solution, strategy[bits_text(solution.prefix)]),
     }
+    return data | {"sha256": checker.digest(data)}
 
 
 def _definition(game: ExpertClass, n: int) -> dict[str, Any] | None:
@@ -127,43 +117,35 @@ def _definition(game: ExpertClass, n: int) -> dict[str, Any] | None:
     return details | {"shrink": number_text(delta)}
 
 
-def _best_losses(game: ExpertClass, prefix: Bits, n: int) -> tuple[list[Fraction], list[int]]:
-    """The distinct best losses, and for each sequence the index of its own."""
-    depth, indices, leaves = block_depth(game, n), dict[Fraction, int](), list[int]()
+def _texts(numbers: Iterable[Fraction]) -> list[str]:
+    text = cache(lambda ratio: number_text(Fraction(*ratio)))  # A Fraction is slow to hash.
+    return [text(number.as_integer_ratio()) for number in numbers]
+
+
+def _best_losses(game: ExpertClass, prefix: Bits, n: int) -> list[str]:
+    depth, losses = block_depth(game, n), list[str]()
     for head in game.continuations(prefix, n - depth):
         counts, unit, offset = game.best_losses(head, depth)
         block = counts.tolist()
-        index = {c: indices.setdefault(offset + unit * c, len(indices)) for c in set(block)}
-        leaves += map(index.__getitem__, block)
-    return list(indices), leaves
+        texts = {count: number_text(offset + unit * count) for count in set(block)}
+        losses += map(texts.__getitem__, block)
+    return losses
 
 
-def _rounds(values: list[Fraction], nodes: list[int], shows: int) -> Iterator[_Round]:
-    """Optimal play, last round first. Node i is worth ``values[nodes[i]]``.
+def _adversary(solution: Solution, strategy: list[list[str]]) -> dict[str, Any]:
+    """It shows what is worth most, and tosses a fair coin unless the prediction is 0 or 1.
 
-    Asking a `Solution` about every history is far slower: here the rule sees each distinct pair of
-    children once.
+    There the predicted bit is worth at least 1 more than the other, so it plays that bit.
     """
-    while len(nodes) > 1:
-        pairs = list(zip(nodes[::2], nodes[1::2], strict=True))
-        worths = {pair: (values[pair[0]], values[pair[1]]) for pair in set(pairs)}
-        predictions = {pair: number_text(prediction(*ab)) for pair, ab in worths.items()}
-        folded = {pair: Rule.CLIPPED.fold(*ab) for pair, ab in worths.items()}
-        values = sorted(set(folded.values()))
-        rank_of = {value: rank for rank, value in enumerate(values)}
-        ranks = list(map({pair: rank_of[v] for pair, v in folded.items()}.__getitem__, pairs))
-        chances = {pair: number_text(chance_of_one(*ab)) for pair, ab in worths.items()}
-        yield _Round([predictions[p] for p in pairs], [chances[p] for p in pairs], ranks)
-        nodes = [max(ranks[at : at + shows]) for at in range(0, len(ranks), shows)]
-
-
-def _adversary(rounds: list[_Round], shows: int) -> dict[str, Any]:
-    """The histories that the adversary can reach by showing what is worth most."""
-    histories, shown, chances = [0], [], []
-    for played in rounds:
-        choices = (range(h * shows, (h + 1) * shows) for h in histories)
-        picks = [max(choice, key=played.ranks.__getitem__) for choice in choices]
-        shown.append([pick % shows for pick in picks])
-        chances.append([played.chances[pick] for pick in picks])
-        histories = [2 * pick + bit for pick in picks for bit in (0, 1)]
-    return {"chances": chances, "shows": shown} if shows > 1 else {"chances": chances}
+    game, shows, chances = solution.game, [], []
+    numbers, histories = [0], list[History]([()])
+    for predictions in strategy:
+        if game.show_count > 1:
+            shown = [solution.adversary(history).shown for history in histories]
+            histories = [(*h, s, y) for h, s in zip(histories, shown, strict=True) for y in (0, 1)]
+            shows.append(list(map(game.show_index, shown)))
+            numbers = [h * game.show_count + s for h, s in zip(numbers, shows[-1], strict=True)]
+        chances.append([p if (p := predictions[at]) in ("0", "1") else "1/2" for at in numbers])
+        numbers = [2 * at + bit for at in numbers for bit in (0, 1)]
+    adversary = {"prefix": bits_text(solution.prefix), "chances": chances}
+    return adversary | {"shows": shows} if game.show_count > 1 else adversary

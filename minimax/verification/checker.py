@@ -7,6 +7,7 @@ random adversary costs every predictor at least the value. docs/certificates.md 
 Exit status: 0 confirmed, 1 rejected, 2 unreadable or of an unknown version.
 """
 
+import hashlib
 import json
 import math
 import os
@@ -157,8 +158,10 @@ def best_losses(game: Any, prefix: str, n: int, shows: int) -> tuple[list[int], 
     return best, one
 
 
-def worst_regret(strategy: list[list[int]], one: int, best: list[int], unit: int) -> Fraction:
-    """The greatest, over all sequences, of the strategy's loss less the best loss."""
+def worst_regret(
+    strategy: list[list[int]], one: int, best: list[int], unit: int
+) -> tuple[Fraction, int]:
+    """The greatest of the strategy's loss less the best loss, and the number of its sequence."""
     losses = [0]
     for predictions in strategy:
         shows = len(predictions) // len(losses)
@@ -166,7 +169,8 @@ def worst_regret(strategy: list[list[int]], one: int, best: list[int], unit: int
         losses = [
             x + cost for x, p in zip(before, predictions, strict=True) for cost in (p, one - p)
         ]
-    return Fraction(max(x * unit - b * one for x, b in zip(losses, best, strict=True)), one * unit)
+    regrets = [x * unit - b * one for x, b in zip(losses, best, strict=True)]
+    return Fraction(worst := max(regrets), one * unit), regrets.index(worst)
 
 
 def forced_regret(adversary: Any, n: int, shows: int, best: list[int], unit: int) -> Fraction:
@@ -184,12 +188,19 @@ def forced_regret(adversary: Any, n: int, shows: int, best: list[int], unit: int
     return Fraction(loss * unit - expected_best, unit * one**n)
 
 
+def digest(data: dict[str, Any]) -> str:
+    """Of all but itself, whatever the layout. An edit within the proof's slack still shows here."""
+    rest = {key: item for key, item in data.items() if key != "sha256"}
+    text = json.dumps(rest, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
 def confirm(data: Any) -> CertificateCheck:
     """Check both bounds of a parsed certificate, or raise `Rejected`."""
     need(type(data) is dict and data.get("format") == FORMAT, "this is not a minimax certificate")
     if whole(data.get("version"), "version") != VERSION:
         raise Unreadable(f"version {data['version']} is unknown; this checker reads {VERSION}")
-    fields(data, "format version game n prefix value strategy adversary", "a certificate")
+    fields(data, "format version game n prefix value strategy adversary sha256", "a certificate")
     game, fixed, strategy, adversary = map(data.get, ("game", "prefix", "strategy", "adversary"))
     n, value = whole(data["n"], "n", most=60), rational(data["value"], "value")
     name, order, shows = shape(game, n)
@@ -211,11 +222,13 @@ def confirm(data: Any) -> CertificateCheck:
         best, unit = best_losses(game, prefix, n, shows)
         a, b = delta.as_integer_ratio()  # Shrinking turns a round's loss x into d + (1 - 2d) x.
         best, unit = [n * a * unit + (b - 2 * a) * loss for loss in best], b * unit
-        upper = worst_regret(predictions, one, best, unit)
-        need(upper <= value, f"{place} has a regret above the value on some sequence")
+        upper, at = worst_regret(predictions, one, best, unit)
+        sequence = f"b{at:0{n}b}" if shows == 1 and n else f"sequence {at}"
+        need(upper <= value, f"{place} has a regret above the value on {sequence}")
         if prefix == adversary["prefix"]:
             lower = forced_regret(adversary, n, shows, best, unit)
             need(lower >= value, "the adversary forces less regret than the value")
+    need(data["sha256"] == digest(data), "the file was altered: its sha256 does not match")
     claim = f"V_{n} = {value} for {name}" + (f", shrunk by {delta}" if delta else "")
     if order:
         claim += f", after the prefix {fixed}" if fixed else ", after the worst prefix"

@@ -30,15 +30,16 @@ def data(request, tmp_path):
 
 
 def passes(data):
+    """With a new digest, so that only the proof can fail it."""
     try:
-        return bool(checker.confirm(data))
+        return bool(checker.confirm(data | {"sha256": checker.digest(data)}))
     except checker.Rejected:
         return False
 
 
 def paths(item, path=()):
     keys = item if isinstance(item, dict) else range(len(item)) if isinstance(item, list) else ()
-    for key in keys:
+    for key in (key for key in keys if key != "sha256"):
         yield (*path, key)
         if not isinstance(key, int) or key < 3:
             yield from paths(item[key], (*path, key))
@@ -115,6 +116,28 @@ def test_a_prediction_may_change_exactly_where_it_stays_optimal():
         assert verdict == (low <= p <= high)
         verdicts.add(verdict)
     assert False in verdicts
+
+
+def test_any_edit_is_rejected_even_if_the_proof_survives(data):
+    edits = [changed(data, path, new) for path in paths(data) for new in ("0", "1/2", "1", 1)]
+    edits += [changed(data, ("sha256",)), data | {"sha256": None}]
+    assert any(passes(edit) for edit in edits if edit != data)
+    for edit in (edit for edit in edits if edit != data):
+        with pytest.raises(checker.Rejected):
+            checker.confirm(edit)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_layout_is_no_edit(tmp_path, encoding):
+    text = json.dumps(json.loads(STORED.read_text()), indent=2, sort_keys=True)
+    (tmp_path / "c.json").write_text(text, encoding, newline="\r\n")
+    assert check_certificate(tmp_path / "c.json")
+
+
+def test_a_bad_strategy_is_shown_its_sequence():
+    data = changed(json.loads(STORED.read_text()), ("strategy", "0", 7, 3), "0")
+    with pytest.raises(checker.Rejected, match="prefix 0 has a regret above .* on b00000111"):
+        checker.confirm(data)
 
 
 def test_an_adversary_that_ignores_clipping_is_rejected(tmp_path):
