@@ -13,6 +13,9 @@ from minimax.formats.claimed_values import read_value_table as read_value_table
 from minimax.formats.escaping import csv_line, csv_text, latex_text, markdown_text, terminal_text
 from minimax.formats.table import FilePath
 
+Lines = Sequence[Sequence[str]]
+"""A header, then the rows. Beside it, `sides` aligns each column to the "l"eft or "r"ight."""
+
 
 @dataclass(frozen=True)
 class ValueRow:
@@ -30,23 +33,55 @@ def value_table_text(rows: Iterable[ValueRow], format: str = "text", digits: int
     return _WRITERS[format](list(rows), digits)
 
 
+def wide_table_text(rows: Iterable[ValueRow], format: str = "text", digits: int = 12) -> str:
+    """Decimals alone, in a row for each n and a column for each game. Any format but JSON."""
+    decimals = {(row.game, row.n): decimal_text(row.value, digits) for row in rows}
+    games, horizons = (list(dict.fromkeys(keys)) for keys in zip(*decimals, strict=True))
+    lines = [[str(n), *(decimals[game, n] for game in games)] for n in horizons]
+    right = "r" * (len(games) + 1)
+    if format == "csv":
+        return "".join(map(csv_line, [["n", *map(csv_text, games)], *lines]))
+    if format == "markdown":
+        return _pipes(right, [["n", *map(markdown_text, games)], *lines])
+    if format == "latex":
+        lines = [[f"${cell}$" for cell in line] for line in lines]
+        return _tabular(right, [["$n$", *map(latex_text, games)], *lines])
+    return _aligned(right, [["n", *map(terminal_text, games)], *lines])
+
+
 def format_for(path: FilePath | None) -> str:
     """The format that a file's ending implies."""
     endings = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
     return endings.get(os.path.splitext(path or "")[1].lower(), "text")
 
 
+def _aligned(sides: str, lines: Lines) -> str:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    pads = [str.ljust if side == "l" else str.rjust for side in sides]
+    padded = (zip(pads, line, widths, strict=True) for line in lines)
+    return "".join("  ".join(pad(c, w) for pad, c, w in line).rstrip() + "\n" for line in padded)
+
+
+def _pipes(sides: str, lines: Lines) -> str:
+    header, *body = (f"| {' | '.join(line)} |\n" for line in lines)
+    rule = "".join("|:--" if side == "l" else "|--:" for side in sides)
+    return f"{header}{rule}|\n{''.join(body)}"
+
+
+def _tabular(sides: str, lines: Lines) -> str:
+    header, *body = (" & ".join(line) + r" \\" for line in lines)
+    return "\n".join(
+        [rf"\begin{{tabular}}{{{sides}}}", header, r"\hline", *body, "\\end{tabular}\n"]
+    )
+
+
 def _text(rows: Sequence[ValueRow], digits: int) -> str:
-    # The exact value comes last and is not padded, since it can outgrow any terminal.
-    lines = [("game", "n", "decimal", "value")] + [
+    # The exact value comes last, since it can outgrow any terminal.
+    body = [
         (terminal_text(r.game), str(r.n), decimal_text(r.value, digits), number_text(r.value))
         for r in rows
     ]
-    widths = [max(len(line[column]) for line in lines) for column in range(3)]
-    return "".join(
-        f"{game:<{widths[0]}}  {n:>{widths[1]}}  {decimal:>{widths[2]}}  {value}\n"
-        for game, n, decimal, value in lines
-    )
+    return _aligned("lrrl", [("game", "n", "decimal", "value"), *body])
 
 
 def _csv(rows: Sequence[ValueRow], digits: int) -> str:
@@ -71,26 +106,19 @@ def _json(rows: Sequence[ValueRow], digits: int) -> str:
 
 
 def _markdown(rows: Sequence[ValueRow], digits: int) -> str:
-    return "| game | n | value | decimal |\n|:--|--:|--:|--:|\n" + "".join(
-        f"| {markdown_text(row.game)} | {row.n} | {number_text(row.value)} "
-        f"| {decimal_text(row.value, digits)} |\n"
-        for row in rows
-    )
+    body = [
+        (markdown_text(r.game), str(r.n), number_text(r.value), decimal_text(r.value, digits))
+        for r in rows
+    ]
+    return _pipes("lrrr", [("game", "n", "value", "decimal"), *body])
 
 
 def _latex(rows: Sequence[ValueRow], digits: int) -> str:
-    lines = [
-        r"\begin{tabular}{lrrr}",
-        r"game & $n$ & $V_n$ & decimal \\",
-        r"\hline",
-        *(
-            rf"{latex_text(row.game)} & {row.n} & ${number_text(row.value)}$ "
-            rf"& ${decimal_text(row.value, digits)}$ \\"
-            for row in rows
-        ),
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines) + "\n"
+    def line(row: ValueRow) -> list[str]:
+        numbers = number_text(row.value), decimal_text(row.value, digits)
+        return [latex_text(row.game), str(row.n), *(f"${number}$" for number in numbers)]
+
+    return _tabular("lrrr", [("game", "$n$", "$V_n$", "decimal"), *map(line, rows)])
 
 
 _WRITERS: dict[str, Callable[[Sequence[ValueRow], int], str]] = {

@@ -87,7 +87,7 @@ class CutGraph:
     def steps(self) -> int:
         """The edges that `bounds` follows, in all rounds together."""
         moves, later = self._edges[0].children.shape[1], self._n - len(self._live)
-        return moves * sum(map(len, self._live)) + later * self.edges // 2
+        return int(moves) * sum(map(len, self._live)) + later * self.edges // 2
 
     def release(self) -> None:
         """Free the edges, to make room for the other side."""

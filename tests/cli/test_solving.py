@@ -48,6 +48,14 @@ def test_values_record_the_shrink_and_the_prefix(run):
     ]
 
 
+@pytest.mark.parametrize("ending", ["txt", "csv", "md", "tex"])
+def test_wide_tables_read_back(run, tmp_path, ending):
+    file = tmp_path / f"wide.{ending}"
+    run("values", "constant", "markov:1", "-n", "9..11", "--wide", "--digits", 3, "-o", file)
+    assert "1.757" in file.read_text()
+    assert run("compare", file).status == 0
+
+
 def test_enclose(run):
     found = json.loads(run("enclose", "markov:1", "-n", 40, "--lead", 4, "--json").out)
     assert Fraction(found["lower"]) < minimax.solve("markov:1", 40).value < Fraction(found["upper"])

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     type=click.Choice(["text", "csv", "json", "markdown", "latex"]),
     help="By default text, or what the ending of -o implies.",
 )
+@click.option("--wide", is_flag=True, help="Decimals alone, in one column for each game.")
 @options.digits_option
 @options.json_option
 @options.output_option
@@ -39,6 +40,7 @@ def command(
     prefix: str | None,
     method: "Method",
     form: str | None,
+    wide: bool,
     digits: int,
     as_json: bool,
     output: str | None,
@@ -47,12 +49,15 @@ def command(
 ) -> None:
     """A table of V_n, for one game or several."""
     from minimax.classes.names import game_label
-    from minimax.formats.value_tables import ValueRow, format_for, value_table_text
+    from minimax.formats.value_tables import ValueRow, format_for, value_table_text, wide_table_text
     from minimax.solver.jobs import run_jobs
     from minimax.solver.solving import plan_values
 
     if as_json and form not in (None, "json"):
         raise click.UsageError(f"--json and --format {form} disagree")
+    form = "json" if as_json else form or format_for(output)
+    if wide and form == "json":
+        raise click.UsageError("--wide is for reading; JSON has one object for each value")
     plans = [plan_values(game, horizons, prefix, limits) for game in games]
     for plan in plans:
         plan.choose(method)  # Refuse the last game before starting the first.
@@ -67,4 +72,4 @@ def command(
         for plan, found in zip(plans, columns, strict=True)
         for n, value in found.items()
     ]
-    emit(value_table_text(rows, "json" if as_json else form or format_for(output), digits), output)
+    emit((wide_table_text if wide else value_table_text)(rows, form, digits), output)
