@@ -1,0 +1,67 @@
+"""Building the tables. Nothing is written until every file is computed and confirmed."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from minimax.errors import InputError
+from minimax.formats.table import FilePath
+from minimax.formats.writing import write_whole
+from minimax.progress import progress_bar
+from minimax.tables._catalogue import all_paths, select
+from minimax.tables._making import make, preamble
+from minimax.tables._manifest import (
+    MANIFEST,
+    MANIFEST_FORMAT,
+    SHIPPED,
+    Entry,
+    manifest,
+    versioned_text,
+)
+
+
+def build(folder: FilePath, names: str | Iterable[str] = ()) -> list[Path]:
+    """Compute the tables into `folder`, and return the files.
+
+    `names` are files, folders or games; the other files, and their entries in the manifest, stay.
+    """
+    base, paths, texts = Path(folder), select(names), {}
+    try:
+        entries = _entries_to_keep(base, paths)
+        with progress_bar(len(paths), "tables") as bar:
+            for path in paths:
+                texts[path], entries[path] = make(path)
+                bar.update()
+        files = [entries[path] for path in all_paths() if path in entries]
+        texts[MANIFEST] = versioned_text(MANIFEST_FORMAT, preamble() | {"files": files})
+        _publish(base, texts)
+    except OSError as problem:
+        raise InputError(f"cannot build in {base}: {problem.strerror or problem}") from None
+    return [base / path for path in texts]
+
+
+def _entries_to_keep(base: Path, paths: list[str]) -> dict[str, Entry]:
+    """Also refuses, before the long work, a folder that cannot or must not be written to."""
+    for target in {(base / path).parent for path in [*paths, MANIFEST]}:
+        nearest = next(place for place in (target, *target.parents) if place.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+            raise InputError(f"cannot build in {base}: {nearest} is not a writable folder")
+    if (base / MANIFEST).exists():
+        return {entry["path"]: entry for entry in manifest(base)["files"]}
+    strangers = [base / path for path in paths if (base / path).exists()]
+    if strangers and base.resolve() != SHIPPED:
+        raise InputError(f"cannot build in {base}: it has no manifest, yet {strangers[0]} exists")
+    return {}
+
+
+def _publish(base: Path, texts: dict[str, str]) -> None:
+    """Write every draft before the first rename, so that a full disk changes nothing."""
+    for path in texts:
+        (base / path).parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".minimax-", dir=base) as scratch:
+        drafts = {path: Path(scratch, str(number)) for number, path in enumerate(texts)}
+        for path, draft in drafts.items():
+            write_whole(draft, texts[path])
+        for path, draft in drafts.items():
+            draft.replace(base / path)

@@ -1,0 +1,11 @@
+import shutil
+
+import pytest
+
+from minimax.tables._manifest import SHIPPED
+
+
+@pytest.fixture
+def copy(tmp_path):
+    """The shipped tables, in a folder that a test may damage."""
+    return shutil.copytree(SHIPPED, tmp_path / "copy", ignore=shutil.ignore_patterns("_*"))
