@@ -15,15 +15,14 @@ import numpy as np
 from minimax.classes.base import Expert, ExpertClass, History, whole_number
 from minimax.classes.names import Game, check_n, resolve
 from minimax.compiled import Array
-from minimax.errors import InputError
-from minimax.exact import Number, number_text
+from minimax.exact import Number
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.progress import progress_bar
 from minimax.solver.rule import HALF
 from minimax.theory.advisers import Advice, advisers_of, exact_dtype
 from minimax.theory.distances import sup_matrix
 from minimax.theory.panels import distinct_rows
-from minimax.theory.sup_metric import margin, smallest_cover, sup_panel, to_length
+from minimax.theory.sup_metric import chaining_delta, smallest_cover_of, sup_panel
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ class Chain:
         radius = math.floor(self._radius(k) * self._panel.denominator)
         passed = bisect_right(self._steps, radius)
         if passed not in self._covers:
-            self._covers[passed] = smallest_cover(self._distances.tolist(), radius)
+            self._covers[passed] = smallest_cover_of(self._distances <= radius, self._radius(k))
         return self._covers[passed]
 
     def _rough_depth(self) -> float:
@@ -148,16 +147,4 @@ def build_chain(
     By default delta is the largest that fits.
     """
     found, n = resolve(game, n), check_n(n)
-    largest = margin(found, n, limits=limits)
-    if not largest:
-        raise InputError(
-            f"chaining needs predictions away from 0 and 1, but {found} reaches them; "
-            "shrink it, for example with --shrink 1/10"
-        )
-    if delta is None:
-        return Chain(found, n, largest if largest < HALF else HALF / 2, limits)
-    chosen = to_length(delta, "delta")
-    if not 0 < chosen < HALF or chosen > largest:
-        most = "below 1/2" if largest == HALF else f"at most {number_text(largest)} for {found}"
-        raise InputError(f"delta must be above 0 and {most}, not {number_text(chosen)}")
-    return Chain(found, n, chosen, limits)
+    return Chain(found, n, chaining_delta(found, n, delta, limits), limits)

@@ -1,6 +1,7 @@
 """Running a predictor along one sequence, and scoring it."""
 
 import math
+import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -66,6 +67,8 @@ def play(
 
     If the class takes a prefix and none is given, the sequence's first bits are the prefix.
     """
+    if not isinstance(sequence, Iterable):
+        raise InputError(f"sequence: give text or a sequence, not {reprlib.repr(sequence)}")
     form = game = parse_game(game)
     guessed = None
     if not isinstance(form, ExpertClass):

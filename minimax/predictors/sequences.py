@@ -2,16 +2,19 @@
 
 import os
 import re
+from itertools import pairwise
 
 from minimax.classes.advice import Experts
 from minimax.classes.base import ExpertClass, History
 from minimax.classes.names import Game, parse_game, resolve
 from minimax.classes.transforms import unshrunk
 from minimax.errors import InputError
+from minimax.exact import integer_text
 from minimax.formats.bit_cells import Outcomes, cell_bits
 from minimax.formats.bit_files import read_bits
 from minimax.formats.headings import Layout, label, lay_out_named
-from minimax.formats.table import FilePath, parse_table, read_text
+from minimax.formats.numbers import parse_natural
+from minimax.formats.table import Cell, FilePath, parse_table, read_text
 
 _ROUND = re.compile("[0-9] *: *[01]")
 _ROLES = {"bit": {"bit", "label", "outcome", "y", "yt"}}
@@ -37,8 +40,9 @@ def read_sequence(path: FilePath, game: Game, n: int | None, with_prefix: bool) 
 def _read_rounds(path: FilePath, game: ExpertClass) -> History:
     """Rounds written as ``shown:bit``, or a table with a row for each round."""
     text, place = re.sub(r"[ \t]*:[ \t]*", ":", read_text(path)), os.fspath(path)
-    if re.match(r'[\s"]*b?[0-9]+:', text):
-        rounds = re.findall(r'[^\s/,;"]+', text)
+    uncommented = re.sub(r"(?m)^#.*", "", text)
+    if re.match(r'[\s"]*b?[0-9]+:', uncommented):
+        rounds = re.findall(r'[^\s/,;"]+', uncommented)
         items = game.parse_history("/".join(rounds), place)
         if len(items) % 2:
             raise InputError(f"{place}, round {len(rounds)}: the bit is missing")
@@ -53,17 +57,26 @@ def _read_rounds(path: FilePath, game: ExpertClass) -> History:
 
 def _shown(layout: Layout, bit: int, game: ExpertClass) -> list[str]:
     """One column, or for advice, one for each expert."""
-    columns = [
-        column
-        for column in layout.others([bit])
-        if not (layout.headings and label(layout.headings[column]) in _ROUND_LABELS)
-    ]
+    clocks = [c for c, heading in enumerate(layout.headings) if label(heading) in _ROUND_LABELS]
+    for clock in clocks:
+        _require_rising(list(layout.column(clock)))
+    columns = layout.others([bit, *clocks])
     is_advice = isinstance(unshrunk(game)[0], Experts)
     if len(columns) == 1:
-        return (
-            list(map(cell_bits, layout.column(columns[0]))) if is_advice else layout.texts(*columns)
-        )
+        return list(map(cell_bits if is_advice else _point, layout.column(columns[0])))
     if not columns or not is_advice:
         raise layout.error(f"expected one column of what was shown, not {len(columns)}")
     outcomes = Outcomes()
     return list(map("".join, zip(*(outcomes.column(layout, c) for c in columns), strict=True)))
+
+
+def _require_rising(rounds: list[Cell]) -> None:
+    numbered = [cell for cell in rounds if re.fullmatch("[0-9]{1,18}", cell.text)]
+    for before, after in pairwise(numbered):
+        if int(after.text) < int(before.text):
+            raise after.error("is out of order; sort the rows")
+
+
+def _point(cell: Cell) -> str:
+    """NumPy and spreadsheets write the point 2 as 2.0."""
+    return integer_text(parse_natural(cell.text, cell.place))

@@ -10,7 +10,8 @@ from .conventions import to_signs as to_signs
 from .covers import Bracket as Bracket
 from .covers import covering_number as covering_number
 from .covers import packing_number as packing_number
-from .littlestone import littlestone_dimension as littlestone_dimension
+from .dimensions import littlestone_dimension as littlestone_dimension
+from .dimensions import vc_dimension as vc_dimension
 from .markov_sums import markov_sum_law as markov_sum_law
 from .markov_sums import markov_sum_moments as markov_sum_moments
 from .phi import CountPhi as CountPhi
@@ -28,7 +29,6 @@ from .relaxations import check_relaxation as check_relaxation
 from .sequential import sequential_rademacher as sequential_rademacher
 from .structure import is_symmetric as is_symmetric
 from .structure import restrict as restrict
-from .structure import vc_dimension as vc_dimension
 from .sup_metric import margin as margin
 from .sup_metric import smallest_cover as smallest_cover
 from .sup_metric import sup_distances as sup_distances

@@ -22,7 +22,7 @@ def to_signs(bits: str | Iterable[int]) -> Signs:
 
 def to_bits(signs: str | Iterable[int]) -> Bits:
     """``"-++"`` or ``(-1, 1, 1)`` as ``(0, 1, 1)``."""
-    if not isinstance(signs, Iterable):
+    if not isinstance(signs, Iterable) or isinstance(signs, set | frozenset):
         raise InputError(f"signs: give text or a sequence, not {reprlib.repr(signs)}")
     minus, plus = ("-", "+") if isinstance(signs, str) else (-1, 1)
     items = tuple(signs)

@@ -31,6 +31,11 @@ from minimax.theory.phi_classes import CountClass, PhiClass, SequenceClass
 GivenSigns = str | Iterable[int]
 
 
+def _is_table(values: object) -> bool:
+    """A set has lost the order of its values, and their repeats."""
+    return isinstance(values, Iterable) and not isinstance(values, str | bytes | set | frozenset)
+
+
 class CountPhi:
     """A phi that depends on the number of +1s alone: a function of it, or its n + 1 values."""
 
@@ -38,7 +43,7 @@ class CountPhi:
         self.n: int | None = None
         if callable(by_count):
             self._by_count = by_count
-        elif isinstance(by_count, Iterable) and not isinstance(by_count, str):
+        elif _is_table(by_count):
             listed = by_count if isinstance(by_count, Mapping) else list(by_count)
             self._by_count, self.n = listed.__getitem__, len(listed) - 1
         else:
@@ -171,7 +176,7 @@ def _phi_class(phi: Phi, n: int | None, limits: Limits) -> PhiClass:
         return _from_function(lambda signs: _look_up(table, signs), rounds, limits)
     if callable(phi):
         return _from_function(phi, _horizon(n, None), limits)
-    if isinstance(phi, str) or not isinstance(phi, Iterable):
+    if not _is_table(phi):
         hint = "; read a file with read_phi" if isinstance(phi, str | PathLike) else ""
         raise InputError(f"phi must be a function or a table, not {reprlib.repr(phi)}{hint}")
     values = [to_fraction(value, f"phi, entry {i}") for i, value in enumerate(phi)]
@@ -203,4 +208,6 @@ def _horizon(asked: int | None, own: int | None) -> int:
         raise InputError("phi is a function, so give n")
     if asked is not None and own is not None and check_n(asked) != own:
         raise InputError(f"the table of phi is for n = {own}, not {asked}")
+    if own is not None and own < 1:
+        raise InputError("phi: a table needs at least two values")
     return check_n(whole_number(asked if own is None else own, "n", least=1, most=None))

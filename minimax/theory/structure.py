@@ -1,19 +1,16 @@
-"""The class along one sequence, symmetry, and the VC dimension."""
+"""The class along one sequence, and whether it is symmetric along each."""
 
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
-from minimax.classes.advice import Experts
 from minimax.classes.automata import Automata
 from minimax.classes.base import ExpertClass
 from minimax.classes.markov import Markov
 from minimax.classes.names import Game, check_n, parse_game, resolve
 from minimax.classes.static import Static
 from minimax.classes.switching import Switching
-from minimax.classes.transforms import require_static, unshrunk
-from minimax.errors import InputError, UnsupportedError
+from minimax.classes.transforms import unshrunk
+from minimax.errors import InputError
 from minimax.formats.bits import parse_bits
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.progress import progress_bar
@@ -92,55 +89,3 @@ def _always_opposed(panel: Panel, expert: int, budget: Budget) -> bool:
         seen |= layer
         budget.spend(len(layer), len(seen) * (200 + panel.count / 8), done)
     return True
-
-
-def vc_dimension(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> int:
-    """The most rounds on which the listed 0/1 experts of a static class show every pattern.
-
-    With side information, the most points on which they do, however few the rounds.
-    """
-    found, n = resolve(game, n), check_n(n)
-    if lists_like(found, Switching):
-        return min(n, found.m + 1)
-    if lists_like(found, Experts):
-        return found.k.bit_length() - 1
-    if not found.has_side_information:
-        require_static(found)
-    panel = panel_of(found, 1 if found.has_side_information else n, limits).distinct()
-    ones = panel.guesses == panel.denominator
-    if not np.all(ones | (panel.guesses == 0)):
-        raise UnsupportedError.lacking(found, "experts that predict only 0 and 1")
-    everyone = (1 << panel.count) - 1
-    splits = sorted({min(mask, everyone ^ mask) for mask in masks_of(ones)})
-    return _most_shattered(splits, everyone, Budget(f"shattering {found}", limits, timed=True))
-
-
-def _most_shattered(splits: list[int], everyone: int, budget: Budget) -> int:
-    """Each split is a round, as the mask of the experts that take one side in it."""
-
-    def shatters(cells: list[int], candidates: list[int], more: int) -> bool:
-        """Whether `more` of the `candidates` split all the `cells` in every way."""
-        budget.spend(len(candidates), 0, most)
-        least = 1 << more - 1
-        for cell in cells:
-            spare = cell.bit_count() - least
-            candidates = [c for c in candidates if least <= (cell & c).bit_count() <= spare]
-            if len(candidates) < more:
-                return False
-        return more == 1 or any(
-            shatters(_split(cells, candidates[i]), candidates[i + 1 :], more - 1)
-            for i in range(len(candidates) - more + 1)
-        )
-
-    most = 0
-    with progress_bar(everyone.bit_count().bit_length(), "VC dimension") as bar:
-        while shatters([everyone], splits, most + 1):
-            most += 1
-            bar.update()
-    return most
-
-
-def _split(cells: list[int], side: int) -> list[int]:
-    """The smallest first, as it rules out the most."""
-    halves = [half for cell in cells for half in (cell & side, cell & ~side)]
-    return sorted(halves, key=int.bit_count)

@@ -1,6 +1,6 @@
 """The metric rho: the largest gap between two experts' predictions, at any history."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from fractions import Fraction
 
 import numpy as np
@@ -13,10 +13,12 @@ from minimax.classes.markov import Markov
 from minimax.classes.names import Game, check_n, resolve
 from minimax.classes.switching import Switching
 from minimax.classes.transforms import unshrunk
-from minimax.errors import InputError, LimitError
+from minimax.compiled import Array
+from minimax.errors import InputError, LimitError, UnsupportedError
 from minimax.exact import Number, number_text, to_fraction
 from minimax.formats.numbers import parse_number
 from minimax.limits import DEFAULT_LIMITS, Limits
+from minimax.solver.rule import HALF
 from minimax.theory.advisers import lists_like
 from minimax.theory.distances import require_pairs, sup_matrix
 from minimax.theory.panels import Panel, count_experts, panel_of
@@ -34,16 +36,22 @@ def sup_distances(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> lis
 def smallest_cover(distances: Sequence[Sequence[Number]], radius: Number | str) -> tuple[int, ...]:
     """The indices of a smallest subset that has a member within `radius` of every expert."""
     reach = to_length(radius, "radius")
-    if not len(distances) or any(len(row) != len(distances) for row in distances):
+    size = len(distances) if isinstance(distances, Sized) else 0
+    if not size or any(not isinstance(row, Sized) or len(row) != size for row in distances):
         raise InputError("distances must be a square table with a row for each expert")
     within = np.array([[to_fraction(d, "distances") <= reach for d in row] for row in distances])
     if not within.diagonal().all():
         raise InputError("distances: each expert must be at distance 0 from itself")
+    return smallest_cover_of(within, reach)
+
+
+def smallest_cover_of(within: Array, radius: Fraction) -> tuple[int, ...]:
+    """`smallest_cover`, given which experts are `within` the radius of each."""
     chosen, least = search_cover(masks_of(within), len(within), FULL_EFFORT)
     if least < len(chosen):
         raise LimitError(
             f"the search for a smallest cover of {len(within)} experts at radius "
-            f"{number_text(reach)} is too large; it has from {least} to {len(chosen)} members"
+            f"{number_text(radius)} is too large; it has from {least} to {len(chosen)} members"
         )
     return chosen
 
@@ -56,9 +64,26 @@ def margin(game: Game, n: int, *, limits: Limits = DEFAULT_LIMITS) -> Fraction:
         return (1 - slope) / 2
     panel = panel_of(found, n, limits)
     if not n:
-        return Fraction(1, 2)
+        return HALF
     least = min(int(panel.guesses.min()), panel.denominator - int(panel.guesses.max()))
     return Fraction(least, panel.denominator)
+
+
+def chaining_delta(
+    game: ExpertClass, n: int, delta: Number | str | None, limits: Limits
+) -> Fraction:
+    """The delta given, if it fits; or else the margin, or 1/4 if every prediction is 1/2."""
+    given = None if delta is None else to_length(delta, "delta")
+    if given is not None and not 0 < given < HALF:
+        raise InputError(f"delta must lie strictly between 0 and 1/2, not {number_text(given)}")
+    own = margin(game, n, limits=limits)
+    if not own:
+        raise UnsupportedError(f"{game} predicts 0 or 1; shrink it, as with --shrink 1/10")
+    if given is None:
+        return own if own < HALF else HALF / 2
+    if given > own:
+        raise InputError(f"delta must be at most {number_text(own)}, the margin of {game}")
+    return given
 
 
 def common_distance(game: ExpertClass, n: int) -> Fraction | None:

@@ -9,18 +9,16 @@ confirms the theorem for that list.
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from minimax.classes.base import ExpertClass, whole_number
+from minimax.classes.base import whole_number
 from minimax.classes.linear import Linear
 from minimax.classes.names import Game, check_n, resolve
-from minimax.errors import InputError, UnsupportedError
-from minimax.exact import Number, number_text
+from minimax.errors import UnsupportedError
+from minimax.exact import Number
 from minimax.intervals import Ball, Interval, ball, evaluate
 from minimax.limits import DEFAULT_LIMITS, Limits
 from minimax.theory.panels import count_experts
 from minimax.theory.spaces import Step, covering_steps
-from minimax.theory.sup_metric import common_distance, margin, to_length
-
-_HALF = Fraction(1, 2)
+from minimax.theory.sup_metric import chaining_delta, common_distance
 
 
 def finite_class_bound(count: int, n: int) -> Interval:
@@ -83,7 +81,7 @@ def chaining_bound(
     `delta` is the class's own margin by default, or 1/4 if every prediction is 1/2.
     """
     found, n = resolve(game, n), check_n(n)
-    chosen = _checked_delta(found, n, delta, limits)
+    chosen = chaining_delta(found, n, delta, limits)
     distance = common_distance(found, n)
     if distance is None:
         steps = covering_steps(found, n, "sup", limits)
@@ -99,22 +97,6 @@ def chaining_bound(
 
     chained = _both_ends(steps, formula)
     return Interval(chained.lower + extra, chained.upper + extra)
-
-
-def _checked_delta(
-    game: ExpertClass, n: int, delta: Number | str | None, limits: Limits
-) -> Fraction:
-    given = None if delta is None else to_length(delta, "delta")
-    if given is not None and not 0 < given < _HALF:
-        raise InputError(f"delta must lie strictly between 0 and 1/2, not {number_text(given)}")
-    own = margin(game, n, limits=limits)
-    if not own:
-        raise UnsupportedError(f"{game} predicts 0 or 1; shrink it away from them")
-    if given is None:
-        return own if own < _HALF else _HALF / 2
-    if given > own:
-        raise InputError(f"delta must be at most {number_text(own)}, the margin of {game}")
-    return given
 
 
 def _finite(count: int, n: int) -> Ball:

@@ -43,3 +43,8 @@ def test_bad_input(run, arguments, message):
     status, out, err = run("phi", *arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+@pytest.mark.parametrize(("text", "signs"), [("-1", "-"), ("1,-1", "+-"), ("-1, +1", "-+")])
+def test_a_history_may_list_its_signs(run, text, signs):
+    assert json.loads(run("phi", "phi.csv", "--json", "--history", text).out)["history"] == signs

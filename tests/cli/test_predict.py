@@ -53,6 +53,7 @@ def test_rounds_are_written(run):
     [
         "01:1/10:1/01:0",
         "\ufeff01:1\r\n10 : 1\r\n01:0\r\n",
+        "# Monday\n01:1\n10:1\n01:0\n",
         "advice,y\nb01,1\nb10,1\nb01,0\n",
         "first,second,y\n0,1,1\n1,0,1\n0,1,0\n",
         "y,first,second\n1,0,1\n1,1,0\n0,0,1\n",
@@ -92,3 +93,18 @@ def test_a_class_that_exists_only_at_the_files_length(run):
         "    return minimax.Static([[0] * (n // 2) + [1] * (n // 2), [0] * n])\n"
     )
     assert report(run, "python:own.py:halves", "bits.txt")["best_loss"] == "5/1"
+
+
+def test_rounds_with_side_information_must_be_in_order(run):
+    Path("newest.csv").write_text("t,first,second,y\n3,0,1,0\n2,1,0,1\n1,0,1,1\n")
+    status, _, err = run("predict", "experts:2", "newest.csv")
+    assert status == 2
+    assert "row 3, column 1" in err
+    assert "out of order" in err
+
+
+@pytest.mark.parametrize("text", ["x,y\n1,1\n0,0\n", "1.0e+00,1.0e+00\n0.0e+00,0.0e+00\n"])
+def test_points_may_be_written_as_floats(run, text):
+    Path("class.csv").write_text("1,1\n1,0\n")
+    Path("points.csv").write_text(text)
+    assert report(run, "supervised:class.csv", "points.csv")["best_loss"] == "1/1"

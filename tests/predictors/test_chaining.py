@@ -102,7 +102,7 @@ def test_one_expert_is_followed():
 
 
 def test_bad_margins_are_refused():
-    with pytest.raises(minimax.InputError, match="--shrink"):
+    with pytest.raises(minimax.UnsupportedError, match="--shrink"):
         build_chain("constant", 3)
     with pytest.raises(minimax.InputError, match="at most 1/10"):
         build_chain(minimax.shrink("constant", "0.1"), 3, delta="1/5")
@@ -120,3 +120,10 @@ def test_a_named_class_plays_as_its_list_of_experts(name):
     listed = minimax.FiniteClass(game.experts(7 - game.prefix_length), game.prefix_length)
     expected = play("chaining", listed, bits).predictions
     assert play("chaining", game, bits).predictions == pytest.approx(expected, abs=1e-14)
+
+
+def test_a_cover_too_hard_to_find_is_refused_at_its_true_radius(monkeypatch):
+    monkeypatch.setattr("minimax.theory.sup_metric.FULL_EFFORT", 0)
+    grid = [[Fraction(a, 20), Fraction(b, 20)] for a in range(5, 16) for b in range(5, 16)]
+    with pytest.raises(minimax.LimitError, match="at radius 1/12 "):
+        build_chain(minimax.Static([p for p in grid if sum(p) * 20 % 7]), 2)

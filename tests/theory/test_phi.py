@@ -147,3 +147,10 @@ def test_bad_input(phi, n, message):
 def test_work_past_the_limits_is_refused(phi, n):
     with pytest.raises(minimax.LimitError, match="largest n that fits"):
         solve_phi(phi, n)
+
+
+@pytest.mark.parametrize("table", [{0, 1}, b"01", []])
+def test_values_need_an_order_and_a_round(table):
+    for read in (lambda values: values, CountPhi):
+        with pytest.raises(minimax.InputError, match=r"table|list"):
+            minimax.solve_phi(read(table))

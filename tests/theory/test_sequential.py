@@ -88,7 +88,7 @@ def test_thresholds_and_singletons():
 
 
 def test_refusals():
-    with pytest.raises(minimax.InputError, match="0 or 1"):
+    with pytest.raises(minimax.UnsupportedError, match="0 or 1"):
         littlestone_dimension(minimax.Supervised([[0.5], [1]]))
     with pytest.raises(minimax.UnsupportedError, match="markov:1"):
         sequential_rademacher("markov:1", 3)

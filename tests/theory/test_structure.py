@@ -1,5 +1,6 @@
 import random
 from itertools import combinations
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from oracle import loss_of, random_finite_class, random_rows, rounds_of
 
 import minimax
 from minimax import theory
+from minimax.theory import dimensions
 
 
 def plainly_symmetric(game, n):
@@ -101,3 +103,11 @@ def test_restriction_keeps_each_experts_loss():
 def test_refusals(call, message):
     with pytest.raises(minimax.MinimaxError, match=message):
         call()
+
+
+def test_a_search_past_its_time_says_what_it_sought(monkeypatch):
+    ticks = iter(range(100))
+    monkeypatch.setattr(dimensions, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    game = minimax.Static([[0, 1], [1, 0], [1, 1]])
+    with pytest.raises(minimax.LimitError, match="search for the VC dimension"):
+        theory.vc_dimension(game, 2, limits=minimax.Limits(max_seconds=1e-3))

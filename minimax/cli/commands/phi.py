@@ -1,5 +1,6 @@
 """``minimax phi``."""
 
+import re
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 @click.argument("phi")
 @click.option("-n", type=click.IntRange(min=1), metavar="N", help="The rounds, for a function.")
 @click.option("--by-count", is_flag=True, help="The function takes the number of +1s.")
-@click.option("--history", metavar="SIGNS", help="Also give the optimal guess here: +-+ or 101.")
+@click.option("--history", metavar="SIGNS", help="Also give the optimal guess here: +- or 10.")
 @options.json_option
 @options.limits_options
 def command(
@@ -33,12 +34,10 @@ def command(
 
     PHI is a table (columns sequence and phi, or count and phi) or python:FILE.py:NAME.
     """
-    from minimax.theory.conventions import signs_text, to_bits, to_signs
+    from minimax.theory.conventions import signs_text
     from minimax.theory.phi import solve_phi
 
-    signs = None
-    if history is not None:
-        signs = to_signs(to_bits(history) if history.startswith(("+", "-")) else history)
+    signs = None if history is None else _signs(history)
     solution = solve_phi(_load(phi, by_count), n, limits=limits)
     pair = solution.violating_pair
     fields = {
@@ -53,6 +52,16 @@ def command(
     if signs is not None:
         fields |= {"history": signs_text(signs)} | _at(solution, signs)
     print_report(_with_decimals(fields, as_json), as_json)
+
+
+def _signs(history: str) -> tuple[int, ...]:
+    from minimax.formats.bits import parse_bits
+    from minimax.theory.conventions import to_bits, to_signs
+
+    if re.fullmatch(r"[-+]1|[-+]?1(, *[-+]?1)+", history):
+        return tuple(map(int, history.split(",")))
+    is_signs = history.startswith(("+", "-"))
+    return to_signs(to_bits(history) if is_signs else parse_bits(history, "history"))
 
 
 def _load(phi: str, by_count: bool) -> Any:
