@@ -24,7 +24,7 @@ HORIZONS = {
     "constant": (1000, 1800),
     "markov:1": (130,),
     "markov:2": (36,),
-    "linear:2": (350,),
+    "linear:2": (550,),
     "linear:3": (60,),
 }
 

@@ -21,7 +21,7 @@ from minimax.verification.certificates import certify
 
 METHODS = {
     "tree": "The full game tree, with best losses from the class's definition.",
-    "states": "Backward induction over merged states, which shares no best loss with the tree.",
+    "states": "Backward induction over merged states, with best losses from a state machine.",
     "formula": "The class's closed form.",
     "theory": "minimax.theory.contraction_constant.",
     "cut": "Backward induction over states cut at a lead, rounded down and up.",

@@ -16,7 +16,7 @@ from minimax.tables._catalogue import TABLES
 from minimax.tables._manifest import SHIPPED
 from minimax.tables._witnesses import Disagreement
 
-QUICK = ["contraction/constant.csv", "strategies/markov-1-n8.csv", "majority/constant.csv"]
+QUICK = ["contraction/constant.csv", "strategies/markov-1-n8.csv", "gaps/switching-3.csv"]
 NODES = "nodes/constant-n8.csv"
 
 
