@@ -17,7 +17,7 @@ from minimax.classes.base import ExpertClass
 from minimax.classes.side_information import SideInformationClass
 from minimax.classes.sizes import power
 from minimax.classes.switching import Switching
-from minimax.classes.transforms import unshrunk as unshrunk
+from minimax.classes.transforms import unshrunk
 from minimax.compiled import Array, dtype_for
 from minimax.errors import LimitError, UnsupportedError
 from minimax.limits import Forecast, Limits
