@@ -27,7 +27,8 @@ def to_fraction(value: Any, place: str | Callable[[], str]) -> Fraction:
     A float means its decimal if that is short; any other float is refused.
     `place` says where the value came from, and may be a function so that hot loops pay nothing.
     """
-    if type(value) is Fraction:
+    # A Fraction made from NumPy's integers keeps them, and they overflow.
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
         return value
     try:
         return _convert(value)
@@ -137,6 +138,8 @@ def decimal_text(value: Fraction, digits: int = 12, rounding: str = "nearest") -
 
 def brief_text(value: Fraction) -> str:
     """For one line of a report: the fraction and its decimal; if long, the decimal alone."""
+    if abs(value) >= 10**40:
+        return f"{Decimal(integer_text(round(value))):.{FLOAT_DIGITS}e} (rounded)"
     if value.denominator.bit_length() > 64:
         return f"{decimal_text(value)} (rounded)"
     if value.denominator == 1:

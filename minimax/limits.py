@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from minimax.errors import InputError, LimitError
 
+_SATURATED = 1e100
+"""Forecasts stop growing not far above this."""
+
 
 class Forecast(NamedTuple):
     """An estimate. It chooses an engine or refuses work, and never touches a value."""
@@ -26,8 +29,9 @@ class Limits:
 
     def __post_init__(self) -> None:
         for name, limit in vars(self).items():
-            if not isinstance(limit, Real) or not float(limit) > 0:
+            if not isinstance(limit, Real) or limit <= 0 or limit != limit:
                 raise InputError(f"{name} must be a positive number, not {limit!r}")
+            object.__setattr__(self, name, _SATURATED if not limit < _SATURATED else limit)
 
     def allow(self, forecast: Forecast) -> bool:
         return forecast.seconds <= self.max_seconds and forecast.memory <= self.max_memory
@@ -61,8 +65,6 @@ class Limits:
 
 
 DEFAULT_LIMITS = Limits()
-_SATURATED = 1e100
-"""Forecasts stop growing not far above this."""
 
 
 def _in_units(amount: float, units: dict[str, float]) -> str:

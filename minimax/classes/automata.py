@@ -37,7 +37,7 @@ class Behaviours(NamedTuple):
 class Automata(ExpertClass):
     """Every finite automaton with at most s states, from any start state."""
 
-    is_hull = True
+    is_hull = has_opposites = True
 
     def __init__(self, s: int) -> None:
         self.s = whole_number(s, "the number of states S of automata:S", least=1)

@@ -7,16 +7,18 @@ shown and the bit that followed; when a prediction is due, it ends with what is 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import wraps
 from itertools import chain, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from minimax.callbacks import call_user
 from minimax.classes.machine import Machine
 from minimax.classes.sizes import StatesSize, TreeSize
 from minimax.compiled import Array, dtype_for
 from minimax.errors import InputError, UnsupportedError
-from minimax.exact import over_common_denominator
+from minimax.exact import over_common_denominator, to_fraction
 from minimax.formats.bits import Bits, bits_text, parse_bits
 
 History = tuple[Any, ...]
@@ -46,9 +48,17 @@ class ExpertClass(ABC):
     """Every expert's prediction depends on the round alone."""
     is_hull: bool = False
     """The class holds more than `experts` lists, all inside the list's convex hull."""
+    has_opposites: bool = False
+    """Beside each expert f the class holds 1 - f."""
     has_side_information: bool = False
     show_count: int = 1
     """How many different things the adversary can show in a round."""
+
+    def __init_subclass__(cls) -> None:
+        """Numbers from a user's subclass follow the same rules as those from any callback."""
+        if not cls.__module__.startswith("minimax."):
+            for name in {"best_loss", "closed_form"} & vars(cls).keys():
+                setattr(cls, name, _exactly(getattr(cls, name)))
 
     @abstractmethod
     def best_loss(self, sequence: History) -> Fraction:
@@ -146,6 +156,17 @@ class ExpertClass(ABC):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
+
+
+def _exactly(method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Fraction]:
+    @wraps(method)
+    def checked(game: ExpertClass, argument: Any) -> Fraction:
+        def place() -> str:
+            return f"{type(game).__name__}.{method.__name__}({argument})"
+
+        return to_fraction(call_user(place, method, game, argument), place)
+
+    return checked
 
 
 MAX_PARAMETER = 1000

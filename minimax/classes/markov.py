@@ -39,7 +39,7 @@ _MAX_COUNTED_ORDER = 20
 class Markov(ExpertClass):
     """Every function from the last k bits to [0,1]."""
 
-    is_hull = True
+    is_hull = has_opposites = True
 
     def __init__(self, k: int) -> None:
         self.k = self.prefix_length = whole_number(k, "the order K of markov:K")

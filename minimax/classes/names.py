@@ -6,7 +6,7 @@ import re
 import reprlib
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from minimax.callbacks import call_user, load_python
 from minimax.classes.advice import Experts
@@ -28,8 +28,6 @@ Game = str | ExpertClass | Family
 
 def _python_game(reference: str) -> ExpertClass | Family:
     loaded = load_python(reference)
-    if isinstance(loaded, type) and issubclass(loaded, ExpertClass):
-        loaded = call_user(lambda: f"{reference}()", loaded)
     if not isinstance(loaded, ExpertClass) and not callable(loaded):
         raise InputError(f"{reference}: {_not_a_class(loaded)}")
     return transform(loaded, partial(_renamed, f"python:{reference}"))
@@ -58,6 +56,9 @@ GAMES: dict[str, Callable[..., ExpertClass | Family]] = {
 
 def parse_game(game: Game) -> ExpertClass | Family:
     """Look a name up, reading its file if it has one. Anything else passes through."""
+    if ExpertClass in getattr(game, "__mro__", ()):
+        kind = cast(type[ExpertClass], game)
+        return call_user(lambda: f"{kind.__name__}()", kind)
     if isinstance(game, ExpertClass) or callable(game):
         return game
     if not isinstance(game, str):

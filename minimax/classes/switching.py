@@ -22,6 +22,7 @@ from minimax.classes.sizes import Growth, StatesSize, TreeSize, fitted_states, p
 from minimax.compiled import Array, dtype_for, kernel
 from minimax.errors import LimitError
 from minimax.exact import ratio
+from minimax.progress import tracked
 
 _GROWTH: dict[int, Growth] = {
     0: (2.836, 3.986, 2.001),
@@ -40,7 +41,7 @@ _MAX_LISTED = 1_000_000
 class Switching(ExpertClass):
     """Static 0/1 sequences that change at most m times."""
 
-    is_static = True
+    is_static = has_opposites = True
 
     def __init__(self, m: int) -> None:
         self.m = whole_number(m, "the number of changes M of switching:M")
@@ -111,7 +112,8 @@ class Monotone(Switching):
         for falls in range(n // 2 + 1):
             walks_to[n - 2 * falls] = binomial
             binomial = binomial * (n - falls) // (falls + 1)
-        tails = sum(2 * w * sum(walks_to[w :: 2 * w]) for w in range(n % 2 + 2, n + 1, 2))
+        widths = tracked(range(n % 2 + 2, n + 1, 2), n // 2, self.name)
+        tails = sum(2 * w * sum(walks_to[w :: 2 * w]) for w in widths)
         return ratio(((n % 2) << n) + 2 * int(tails), 2 << n)
 
     def closed_form_size(self, n: int) -> tuple[float, float]:

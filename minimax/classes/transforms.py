@@ -42,6 +42,8 @@ def symmetrise(game: Game) -> Game:
 
 
 def _symmetrised(game: ExpertClass) -> Game:
+    if game.has_opposites:
+        return game
     name = f"symmetrised {game}"
     if isinstance(game, Shrunk):
         return shrink(_symmetrised(game.inner), game.delta)

@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import starmap
@@ -190,7 +191,10 @@ class StateMachine(_UserClass):
         def place() -> str:
             return f"step({reprlib.repr(state)}, {bit})"
 
+        before = hash(state)
         result = call_user(place, self._step, state, bit)
+        if hash(state) != before:
+            raise InputError(f"{place()} changed its state; return a new one instead")
         if not isinstance(result, tuple) or len(result) != 2:
             raise InputError(f"{place()} must return (state, cost), not {reprlib.repr(result)}")
         return _hashable(result[0], place), to_fraction(result[1], place)
@@ -225,4 +229,21 @@ def _hashable(state: Any, place: Callable[[], str]) -> Hashable:
         raise InputError(
             f"{place()}: the state {reprlib.repr(state)} is not hashable; use tuples, not lists"
         ) from None
+    if _goes_by_identity(state):
+        raise InputError(
+            f"{place()}: the state {reprlib.repr(state)} holds an object that could change "
+            "unnoticed; use numbers, text, tuples or frozen dataclasses"
+        )
     return state  # type: ignore[no-any-return]
+
+
+def _goes_by_identity(state: Any) -> bool:
+    if not isinstance(state, Hashable):
+        return True
+    if isinstance(state, tuple | frozenset):
+        return any(_goes_by_identity(item) for item in state if type(item) is not int)
+    if is_dataclass(state) and _goes_by_identity(
+        tuple(getattr(state, f.name) for f in fields(state))
+    ):
+        return True
+    return state is not None and type(state).__hash__ is object.__hash__

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -51,6 +52,13 @@ def _parse_memory(text: str) -> float:
     return float(match[1]) * _MEMORY_UNITS[match[2]]
 
 
+def _check_folder(_context: Any, _option: Any, path: str | None) -> str | None:
+    """Found out now, not after the work."""
+    if path is not None and not Path(path).parent.is_dir():
+        raise InputError(f"cannot write {path}: no such folder")
+    return path
+
+
 n_option = click.option(
     "-n", type=_WholeNumber(min=0), required=True, metavar="N", help="The number of rounds."
 )
@@ -81,7 +89,11 @@ digits_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 output_option = click.option(
-    "-o", "--output", metavar="FILE", help="Write to a file, whole or not at all."
+    "-o",
+    "--output",
+    metavar="FILE",
+    callback=_check_folder,
+    help="Write to a file, whole or not at all.",
 )
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Send independent jobs to this Dask scheduler."

@@ -50,7 +50,7 @@ class CutGraph:
         first_reached, earliest_child = [range(numberings[0].count)], list[int]()
         runs: list[list[Edges]] = [[], []]
         held = 0
-        with Crew() as crew:
+        with Crew() as crew, progress_bar(n, f"{self._label}, numbering") as bar:
             expander = Expander(machine, shows, packing, crew)
             while (t := len(earliest_child)) < n and first_reached[t]:
                 rows, onward = numberings[t % 2].rows[first_reached[t].start :], numberings[~t % 2]
@@ -60,6 +60,7 @@ class CutGraph:
                     least, held = min(least, int(run.children.min())), held + run.nbytes
                     tables = sum(numbering.nbytes for numbering in numberings)
                     budget.spend(run.children.size, held + tables + expander.nbytes, t)
+                bar.update()
                 first_reached.append(range(known, onward.count))
                 alike = range(~t % 2, t + 2, 2)
                 earliest_child.append(

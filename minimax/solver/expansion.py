@@ -13,7 +13,7 @@ from minimax.solver.jobs import Crew
 from minimax.solver.numbering import Numbering, Packing, tags_of
 
 _CHUNK_CHILDREN = 1 << 16
-_CHUNK_BYTES = 1 << 20
+_CHUNK_WORDS = 1 << 18
 _PYTHON_CHUNK_CHILDREN = 1 << 12
 _SMALL_CODES = 256
 _BYTES_PER_COST = 250
@@ -37,7 +37,7 @@ class Expander:
     def __init__(self, machine: Machine, shows: int, packing: Packing, crew: Crew) -> None:
         self.machine, self.packing, self._crew = machine, packing, crew
         children = _CHUNK_CHILDREN if machine.thread_safe else _PYTHON_CHUNK_CHILDREN
-        self._chunk = max(min(children, _CHUNK_BYTES // packing.words) // (2 * shows), 1)
+        self._chunk = max(min(children, _CHUNK_WORDS // packing.words) // (2 * shows), 1)
         self._small_codes = 0
         self._large_codes = Numbering(1)
 

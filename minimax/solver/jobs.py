@@ -12,7 +12,7 @@ import cloudpickle
 import numba
 
 from minimax.callbacks import USER_MODULE_PREFIX
-from minimax.errors import InputError
+from minimax.errors import InputError, MinimaxError
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -81,7 +81,16 @@ def run_jobs(
         if name.startswith(USER_MODULE_PREFIX):
             cloudpickle.register_pickle_by_value(module)
     run = partial(_run_pickled, _pickled(function))
-    return _in_order(executor, run, map(_pickled, items), _JOBS_IN_FLIGHT)
+    return _naming_failures(_in_order(executor, run, map(_pickled, items), _JOBS_IN_FLIGHT))
+
+
+def _naming_failures(results: Generator[_Result]) -> Generator[_Result]:
+    try:
+        yield from results
+    except MinimaxError:
+        raise
+    except Exception as problem:
+        raise InputError(f"a worker failed: {type(problem).__name__}: {problem}") from problem
 
 
 def _pickled(thing: Any) -> bytes:

@@ -62,7 +62,10 @@ class Numbering:
 
     @property
     def nbytes(self) -> int:
-        return self._rows.nbytes + self._slots.nbytes
+        """With room to grow: for a moment the old arrays and the new both exist."""
+        return max(self._rows.nbytes, 2 * self.rows.nbytes) + max(
+            self._slots.nbytes, 40 * self.count
+        )
 
     def clear(self) -> None:
         """Forget the rows, and keep the memory if about as many may follow."""

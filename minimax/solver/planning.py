@@ -60,12 +60,12 @@ class Plan:
             pass  # Leave the handler first, so that the failed attempt's memory is freed.
         return "tree", solve("tree", Budget(label, self.limits))
 
-    def is_quick(self, seconds: float) -> bool:
-        """Whether some method is known ahead to finish within about this long."""
+    def least_seconds(self) -> float:
+        """The time of the quickest method that is known ahead to fit; infinite if none is."""
         offered = self._offered("auto")
         known = [m for m in offered if m != "states" or self.game.states_size(self.n) is not None]
         forecasts = [self._forecast(method, self.n) for method in known]
-        return any(self.limits.allow(f) and f.seconds <= seconds for f in forecasts)
+        return min((f.seconds for f in forecasts if self.limits.allow(f)), default=math.inf)
 
     def _offered(self, method: str) -> list[str]:
         if method not in (*get_args(Method), "engine"):

@@ -4,7 +4,7 @@ It goes depth-first over blocks of leaves that fit the processor's cache, so mem
 with the tree. After j levels of a block, a value is an integer over ``denominator * 2^j``.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from fractions import Fraction
@@ -24,7 +24,7 @@ from minimax.solver.rule import Rule, prediction
 
 _TILE = 4096
 _KEPT_NODES = 1 << 14
-_THREAD_JOB_NS = 3e7
+_THREAD_JOB_NS = 1.5e7
 _REMOTE_JOBS = 64
 _REMOTE_JOB_NS = 2e10
 
@@ -158,17 +158,23 @@ class TreeEngine:
         """Find and keep the values of `heads`, and of the top of the tree below them."""
         game, branching = self._game, 2 * self._game.show_count
         size = game.tree_size(self._n)
+        leaf_ns = size.leaf_ns + size.block_ns / branching**self._folder.block_depth
         if self._executor is None:
-            job_leaves = _THREAD_JOB_NS / size.leaf_ns
+            job_leaves = _THREAD_JOB_NS / leaf_ns
         else:
             leaves = len(heads) * branching**remaining
-            job_leaves = min(leaves // _REMOTE_JOBS, _REMOTE_JOB_NS / size.leaf_ns)
+            job_leaves = min(leaves // _REMOTE_JOBS, _REMOTE_JOB_NS / leaf_ns)
         job_depth = depth_within(branching, job_leaves)
         job_depth = min(max(job_depth, self._folder.block_depth), remaining)
         kept_from = remaining - depth_within(branching, _KEPT_NODES // len(heads))
         jobs = (job for head in heads for job in game.continuations(head, remaining - job_depth))
         count = len(heads) * branching ** (remaining - job_depth)
         work = partial(self._folder.subtree, job_depth)
+
+        def on_this_machine(crew: Crew) -> Generator[Fraction]:
+            # The first job builds the class's tables: once, and where Ctrl-C can reach it.
+            yield work(next(jobs))
+            yield from crew.in_order(work, jobs, size.thread_safe)
 
         def gather(head: History, depth: int) -> Fraction:
             if depth == job_depth:
@@ -182,7 +188,7 @@ class TreeEngine:
 
         with Crew() as crew, progress_bar(count, f"{game}, n = {self._n}") as bar:
             if self._executor is None:
-                results = crew.in_order(work, jobs, size.thread_safe and count > 1)
+                results = on_this_machine(crew)
             else:
                 results = run_jobs(work, jobs, self._executor)
             with closing(results):

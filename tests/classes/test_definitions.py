@@ -104,3 +104,12 @@ def test_symmetrising_named_and_static_classes():
     assert minimax.values(minimax.symmetrise("linear:1"), 6) == minimax.values("constant", 6)
     zero = minimax.Static([[0] * 6])
     assert minimax.values(minimax.symmetrise(zero), 6) == minimax.values("constant", 6)
+
+
+@pytest.mark.parametrize("name", NAMED)
+def test_a_class_that_claims_its_opposites_has_them(name):
+    game, n = minimax.resolve(name, 4), 4
+    histories = [h for t in range(n) for h in sequences(game.prefix_length + t)]
+    tables = {tuple(map(expert, histories)) for expert in game.experts(n)}
+    assert game.has_opposites == all(tuple(1 - p for p in table) in tables for table in tables)
+    assert (minimax.symmetrise(game) is game) == game.has_opposites

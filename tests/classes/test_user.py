@@ -1,7 +1,9 @@
 """Users' own classes, and what goes wrong with them."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import minimax
@@ -74,3 +76,57 @@ def test_floats():
 def test_faults_name_their_place(game, message):
     with pytest.raises(minimax.InputError, match=message):
         minimax.solve(game, 3)
+
+
+def test_fractions_of_numpy_integers_do_not_overflow():
+    tiny, ten = Fraction(1, 10**18), Fraction(np.int64(10), 1)
+    assert minimax.solve(minimax.BestLossClass(lambda y: tiny if y[0] else ten), 1).value == -tiny
+
+    def harmonic(whole):
+        return minimax.StateMachine(0, lambda t, bit: (t + 1, Fraction(whole(bit), whole(t + 2))))
+
+    assert minimax.solve(harmonic(np.int64), 60).value == minimax.solve(harmonic(int), 60).value
+
+
+def test_a_subclass_follows_the_rule_for_floats():
+    class Tenths(minimax.ExpertClass):
+        name = "tenths"
+
+        def best_loss(self, sequence):
+            return sum(0.1 * (bit + 1) for bit in sequence)
+
+    assert minimax.solve(Tenths, 1).value == Fraction(7, 20)
+    with pytest.raises(minimax.InputError, match=r"Tenths.best_loss\(\(0, 1\)\).*binary_floats"):
+        minimax.solve(Tenths(), 2)
+
+
+class Plain:
+    lead = 0
+
+
+@dataclass(unsafe_hash=True)
+class Hashed:
+    lead: int = 0
+
+
+@dataclass(frozen=True)
+class Frozen:
+    inner: object
+
+
+@pytest.mark.parametrize("start", [Plain(), Hashed(), (1, Plain()), Frozen(Plain())])
+def test_a_state_that_can_change_is_refused(start):
+    def change(state, bit):
+        state.lead, cost = step(state.lead, bit)
+        return state, cost
+
+    with pytest.raises(minimax.InputError, match="change"):
+        minimax.solve(minimax.StateMachine(start, change), 6)
+
+
+def test_states_that_cannot_change_are_taken():
+    def wrapped(state, bit):
+        lead, cost = step(state.inner[0], bit)
+        return Frozen((lead, None, "text", Fraction(1, 2), np.int8(1))), cost
+
+    assert minimax.solve(minimax.StateMachine(Frozen((0,)), wrapped), 6).value == Fraction(15, 16)

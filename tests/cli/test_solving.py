@@ -34,7 +34,7 @@ def test_strategy(run, tmp_path):
     assert Fraction(json.loads(out)["prediction"]) == solution.predict("0110", "1")
     assert run("strategy", "markov:1", "-n", 8, "-o", tmp_path / "s.csv").status == 0
     rows = list(csv.DictReader((tmp_path / "s.csv").read_text().splitlines()))
-    assert len(rows) == 2 * 255
+    assert len(rows) == len(json.loads(run("strategy", "markov:1", "-n", 8, "--json").out)) == 510
     assert all(
         Fraction(r["prediction"]) == solution.predict(r["history"], r["prefix"]) for r in rows
     )

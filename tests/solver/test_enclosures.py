@@ -42,11 +42,16 @@ def test_rounding_goes_outward():
 
 @pytest.mark.parametrize("width", [Fraction(1, 10), 1e-4, None])
 def test_the_lead_is_found_from_the_width(width, monkeypatch):
-    monkeypatch.setattr(enclosures, "_EXACT_SECONDS", 0)
+    monkeypatch.setattr(enclosures.Plan, "least_seconds", lambda self: float("inf"))
     enclosure = minimax.enclose("markov:1", 250, width=width, prefix="1")
     assert minimax.solve("markov:1", 250, prefix="1").value in enclosure
     assert 0 < enclosure.width <= (width or 1e-9)
     assert enclosure.lead < 60
+
+
+def test_by_default_a_cut_that_does_not_fit_gives_way_to_a_smaller_one():
+    enclosure = minimax.enclose("automata:2", 60, limits=minimax.Limits(max_memory=2e7))
+    assert 0 < enclosure.lower < enclosure.upper <= 60
 
 
 def test_a_published_decimal():

@@ -43,6 +43,15 @@ def test_the_command_line_uses_the_scheduler(cluster, run, tmp_path):
     assert [row["value"] for row in json.loads(table)][2:5] == ["3/4", "3/4", "0/1"]
 
 
+def test_a_module_that_the_workers_lack_is_one_line(cluster, run, tmp_path):
+    (tmp_path / "neighbour.py").write_text("def loss(y): return 0\n")
+    file = tmp_path / "lonely.py"
+    file.write_text("import minimax, neighbour\ngame = minimax.BestLossClass(neighbour.loss)\n")
+    flags = ("-n", 3, "--scheduler", cluster.scheduler_address)
+    status, _, err = run("solve", f"python:{file}:game", *flags)
+    assert (status, "No module named 'neighbour'" in err) == (2, True)
+
+
 def test_a_worker_killed_mid_run_changes_nothing(cluster, tmp_path):
     reached, killed = tmp_path / "reached", tmp_path / "killed"
 

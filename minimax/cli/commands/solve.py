@@ -1,5 +1,6 @@
 """``minimax solve``."""
 
+import signal
 from typing import TYPE_CHECKING
 
 import click
@@ -12,6 +13,9 @@ from minimax.limits import Limits
 if TYPE_CHECKING:
     from minimax.classes.names import Game
     from minimax.solver.planning import Method
+
+_LONG_FORMULA = 10**7
+"""Past this, one call into FLINT lasts seconds and Python's own Ctrl-C would wait for it."""
 
 
 @click.command("solve")
@@ -40,6 +44,8 @@ def command(
     """The exact minimax regret V_n of a game."""
     from minimax.formats.bits import bits_text
 
+    if n > _LONG_FORMULA:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     with options.cluster(scheduler) as executor:
         solution = minimax.solve(
             game, n, prefix=prefix, method=method, limits=limits, executor=executor

@@ -1,12 +1,15 @@
 """``minimax strategy``."""
 
+import json
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import minimax
 from minimax.cli import options
-from minimax.cli.output import emit, print_json, print_report, solution_fields
+from minimax.cli.output import emit, print_report, solution_fields
 from minimax.limits import Limits
 
 if TYPE_CHECKING:
@@ -42,6 +45,7 @@ def command(
     from minimax.formats.bits import bits_text
     from minimax.formats.numbers import parse_number
     from minimax.formats.strategies import strategy_csv
+    from minimax.progress import tracked
     from minimax.solver.solution import require_listable
 
     if output is not None and (history is not None or as_json):
@@ -61,11 +65,21 @@ def command(
         fields = solution_fields(solution, as_json) | _at(solution, history, own_loss, digits)
         return print_report(fields, as_json)
     k = found.prefix_length
-    rows = ((bits_text(h[:k]), found.history_text(h[k:]), p) for h, p in solution.predictions())
-    if as_json:
-        keys = ("prefix", "history", "prediction")
-        return print_json([dict(zip(keys, row, strict=True)) for row in rows])
-    emit(strategy_csv(rows, digits), output)
+    count = len(solution.prefix_values) * sum(
+        found.show_count * (2 * found.show_count) ** done for done in range(n)
+    )
+    listed = tracked(solution.predictions(), count, "writing")
+    rows = ((bits_text(h[:k]), found.history_text(h[k:]), p) for h, p in listed)
+    emit(_json_lines(rows) if as_json else strategy_csv(rows, digits), output)
+
+
+def _json_lines(rows: Iterable[tuple[str, str, Fraction]]) -> Iterator[str]:
+    """A JSON list, one object at a time, so that it is never all in memory."""
+    yield "["
+    for at, (prefix, history, p) in enumerate(rows):
+        item = {"prefix": prefix, "history": history, "prediction": minimax.fraction_text(p)}
+        yield f"{',' if at else ''}\n  {json.dumps(item)}"
+    yield "\n]\n"
 
 
 def _at(solution: "Solution", history: str, loss: Any, digits: int) -> dict[str, Any]:
