@@ -57,8 +57,8 @@ GAMES: dict[str, Callable[..., ExpertClass | Family]] = {
 def parse_game(game: Game) -> ExpertClass | Family:
     """Look a name up, reading its file if it has one. Anything else passes through."""
     if ExpertClass in getattr(game, "__mro__", ()):
-        kind = cast(type[ExpertClass], game)
-        return call_user(lambda: f"{kind.__name__}()", kind)
+        subclass = cast(type[ExpertClass], game)
+        return call_user(lambda: f"{subclass.__name__}()", subclass)
     if isinstance(game, ExpertClass) or callable(game):
         return game
     if not isinstance(game, str):

@@ -70,6 +70,8 @@ def enclose(
         return exactly()
     seconds = min(limits.max_seconds, _DEFAULT_SECONDS if width is lead is None else math.inf)
     can_solve = lead is None and plan.least_seconds() <= seconds
+    if can_solve and machine.clocked:
+        return exactly()  # Its rounds share no states, so a cut saves little.
     if can_solve:
         seconds = plan.least_seconds()  # A cut that costs more than the exact value is of no use.
     try:

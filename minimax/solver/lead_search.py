@@ -63,11 +63,14 @@ class LeadSearch:
         """Without a width, a cut that turns out too large gives way to the largest that fits."""
         try:
             return self._grow(width)
-        except LimitError:
-            for lead in [] if width else [int(size.lead) for size in reversed(self._sizes)]:
-                with suppress(LimitError):
-                    return lead, self._found.get(lead) or self.at(lead)
-            raise
+        except LimitError as problem:
+            refusal = str(problem)  # The error itself would keep the failed cut in memory.
+        for lead in [] if width else [int(size.lead) for size in reversed(self._sizes)]:
+            with suppress(LimitError):
+                return lead, self._found.get(lead) or self.at(lead)
+        raise LimitError(
+            refusal + ("; without a width you get the best that fits" if width else "")
+        )
 
     def _grow(self, width: Fraction | None) -> tuple[int, Interval]:
         lead = 0 if self._machine.cuts else self._n
@@ -78,7 +81,7 @@ class LeadSearch:
             if width is not None and width < rounding:
                 raise LimitError(
                     f"at n = {self._n} one machine word can promise a width of only "
-                    f"{2 * float(rounding):.0e}; ask for that, or use solve"
+                    f"{2 * float(rounding):.0e}"
                 )
             target = width or max(DEFAULT_WIDTH, rounding)
             affordable = self._affordable()
@@ -91,7 +94,7 @@ class LeadSearch:
                 return lead, bounds
             needed = self._needed(math.log(target.numerator) - math.log(4 * target.denominator))
             if width is not None and (affordable <= lead or affordable < needed < 2.2 * lead):
-                self._require(self._effort, self._size_at(min(needed, 2.2 * lead + 1)), bounds)
+                self._require(self._effort, self._size_at(min(needed, 2.2 * lead + 1)))
             goal = min(needed, affordable)
             # The last trial is about half the final lead: near enough to aim from, and cheap.
             step = goal if goal < 2.2 * lead else min(following, max(goal / 2, 1.2 * lead))
@@ -141,8 +144,6 @@ class LeadSearch:
             low, high = (middle, high) if fits else (low, middle - 1)
         return low
 
-    def _require(self, limits: Limits, size: _Size, reached: Interval | None = None) -> None:
+    def _require(self, limits: Limits, size: _Size) -> None:
         if not limits.allow(forecast := self._forecast(size)):
-            so_far = f"; a width of {float(reached.width):.1e} fits" if reached else ""
-            work = f"enclosing {self._game} at n = {self._n}"
-            raise LimitError(f"{limits.refusal(work, forecast)}{so_far}")
+            raise LimitError(limits.refusal(f"enclosing {self._game} at n = {self._n}", forecast))
