@@ -127,3 +127,10 @@ def test_jq_loses_nothing():
 def test_the_citation_names_this_version():
     version = tomllib.loads((SHIPPED.parent / "pyproject.toml").read_text())["project"]["version"]
     assert f"\nversion: {version}\n" in (SHIPPED.parent / "CITATION.cff").read_text("utf-8")
+
+
+def test_the_manual_has_the_small_values():
+    page = (SHIPPED.parent / "docs" / "tables.md").read_text("utf-8")
+    for game, last in REACH.items():
+        small = list(tables.load(game).values())[:8]
+        assert f"| `{game}` | {last} | {' | '.join(map(str, small))} |" in page
