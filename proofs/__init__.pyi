@@ -17,5 +17,6 @@ from ._relation import B as B
 from ._relation import V as V
 from ._relation import check_relation as check_relation
 from ._relation import relation as relation
+from ._report import claims_list as claims_list
 from ._report import claims_page as claims_page
 from ._result import Result as Result

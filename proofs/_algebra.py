@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 import sympy
 
+from minimax.errors import InputError
+
 _PIECEWISE = (sympy.Max, sympy.Min, sympy.Abs)
 
 
@@ -23,6 +25,11 @@ class _Positive(NamedTuple):
 
 def follows(goal: Any, given: Sequence[Any] = ()) -> bool:
     """Whether `goal` was proved from `given`. Hypotheses that nothing satisfies prove nothing."""
+    for relation in (goal, *given):
+        if isinstance(relation, sympy.Basic) and (floats := relation.atoms(sympy.Float)):
+            raise InputError(
+                f"the float {float(min(floats))!r} cannot decide a symbolic step; use Fraction"
+            )
     try:
         hypotheses = [part for relation in given for part in _parts(relation)]
         if hypotheses and not _satisfiable(hypotheses):

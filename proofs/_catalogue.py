@@ -4,13 +4,14 @@ import difflib
 import runpy
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from typing import Any
 
 from minimax.callbacks import load_python
-from minimax.errors import InputError
+from minimax.errors import InputError, LimitError
 from minimax.limits import DEFAULT_LIMITS, Limits
 from minimax.progress import progress_bar
 from minimax.proofs._claim import DEFAULT_PRECISION_CAP, Claim
@@ -85,14 +86,22 @@ def prove(
     bits: int = DEFAULT_PRECISION_CAP,
     limits: Limits = DEFAULT_LIMITS,
 ) -> list[Result]:
-    """Check the claims named, or all of them. Each setting goes to every claim that has it."""
+    """Check the claims named, or all of them. Each setting goes to every claim that has it.
+
+    Among several claims, one that passes the limits is undecided, and the others still run.
+    """
     chosen = select(claims)
     changes = dict(settings or {}) | ({} if max_n is None else {"max_n": max_n})
     shares = _share_out(changes, chosen, limits)
 
     @cache
     def run(one: Claim) -> Result:
-        return one.run(shares.get(one), bits=bits, limits=limits)
+        try:
+            return one.run(shares.get(one), bits=bits, limits=limits)
+        except LimitError as refusal:
+            if len(chosen) == 1:
+                raise
+            return one.not_run(str(refusal))
 
     def with_correction(one: Claim) -> Result:
         if one.corrected is None:
@@ -120,7 +129,8 @@ def _share_out(
             raise InputError(f"none of these claims has a parameter {name!r}; --list shows them")
     shares = {one: {k: v for k, v in changes.items() if k in one.parameters} for one in chosen}
     for one, share in shares.items():
-        one.settle(share, limits)
+        with suppress(LimitError):
+            one.settle(share, limits)
     return shares
 
 

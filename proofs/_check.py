@@ -29,15 +29,14 @@ class _Cases:
     scope: str
     informative: Counter[Hashable] = field(default_factory=Counter)
     vacuous: Counter[Hashable] = field(default_factory=Counter)
+    by_range: bool = False
+    """Whether the trivial range of a regret made some case vacuous."""
 
     def fault(self) -> str | None:
         if self.vacuous.keys() - self.informative.keys():
-            which = (
-                "a bound was vacuous on every case"
-                if self.informative
-                else "every case was vacuous"
-            )
-            return f"{which} in: {self.scope}"
+            which = "a bound" if self.informative else "the bound"
+            why = " (any class has 0 <= B_n <= V_n <= n/2)" * self.by_range
+            return f"{which} held, but was vacuous{why} on every case in: {self.scope}"
         return None if self.informative else f"no case applied in: {self.scope}"
 
     def __str__(self) -> str:
@@ -66,6 +65,7 @@ class Check:
             label: [] for label in ("Symbolic", "Certified", "By hand", "Not checked")
         }
         self._doubts: list[str] = []
+        self._first_open_case: str | None = None
 
     def over(self, scope: str) -> None:
         """Start a group of cases. Each bound in it needs a case that is not vacuous."""
@@ -143,7 +143,9 @@ class Check:
     def verdict(self, aim: Status) -> tuple[Status, str]:
         """The status, which is `aim` at best, and its scope."""
         if self.counterexample is not None:
-            return "refuted", f"Fails in: {self._groups[-1].scope}."
+            earlier = f" An earlier case may fail too: {self._first_open_case}."
+            scope = f"Fails in: {self._groups[-1].scope}."
+            return "refuted", scope + earlier * bool(self._first_open_case)
         doubts = self._doubts + [fault for group in self._groups if (fault := group.fault())]
         if not (self._groups or self._steps["Symbolic"] or self._steps["Certified"] or doubts):
             doubts.append("nothing was checked")
@@ -165,9 +167,16 @@ class Check:
         self._reached(case.get("n"))
         holds, group, bound = self.decide(fact), self._groups[-1], (_calling_line(), place)
         if holds is None:
-            self._doubt(f"the two sides are not separated at {self.bits} bits{_at(case)}")
-        elif vacuous or (holds and isinstance(fact, Comparison) and fact.is_vacuous(self.bits)):
+            assert isinstance(fact, Comparison)
+            defined = fact.is_defined(self.bits)
+            why = "the two sides are not separated" if defined else "a side is not a finite real"
+            self._doubt(doubt := f"{why} at {self.bits} bits{_at(case)}")
+            self._first_open_case = self._first_open_case or doubt
+        elif vacuous:
             group.vacuous[bound] += 1
+        elif holds and isinstance(fact, Comparison) and fact.is_vacuous(self.bits):
+            group.vacuous[bound] += 1
+            group.by_range = True
         else:
             group.informative[bound] += 1
         return holds

@@ -52,23 +52,25 @@ class Claim:
         shown = {name: plain(value) for name, value in given.items()}
         set_now = (name for name in given if name in (settings or {}))
         changed = tuple(name for name in set_now if shown[name] != plain(self.parameters[name]))
-        is_erratum = self.aim == "refuted" and set(changed) <= _RANGES
         check = self._perform(given, whole_number(bits, "bits", least=2, most=10**6), limits)
-        # An erratum with other constants is a new statement, which may well hold.
-        aim = "checked" if self.aim == "refuted" and not is_erratum else self.aim
-        status, scope = check.verdict(aim)
+        status, scope = check.verdict(self.aim)
         return Result(
             id=self.id,
             status=status,
             scope=scope,
             statement=self.statement,
             source=self.source,
-            expected=status == aim,
+            expected=status == self.aim,
             parameters=shown,
             changed=changed,
             counterexample=check.counterexample,
             constants=tuple(check.constants),
         )
+
+    def not_run(self, why: str) -> Result:
+        """The result of a run that was refused."""
+        scope = f"Not run: {why}."
+        return Result(self.id, "undecided", scope, self.statement, self.source, expected=False)
 
     def settle(self, settings: Mapping[str, Any], limits: Limits) -> dict[str, Any]:
         """Every parameter's value. Refuses unknown names, and a range that would take too long."""
@@ -78,6 +80,8 @@ class Claim:
                 known = f"it has {', '.join(given)}" if given else "it has none"
                 raise InputError(f"{self.id} has no parameter {name!r}; {known}")
             given[name] = like(given[name], value, f"{self.id}: {name}", self._is_whole(name))
+            if name in ("max_n", "max_k"):
+                whole_number(given[name], f"{self.id}: {name}", least=1, most=None)
         if self.work and "max_n" in given and {"max_n", "samples"} & set(settings):
             repeats = max(given.get("samples", 1) / max(self.parameters.get("samples", 1), 1), 1)
             sampled = f" on {given['samples']} samples" if "samples" in settings else ""

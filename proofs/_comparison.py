@@ -1,6 +1,7 @@
 """Comparing two real numbers: true, false or undecided, and never guessed."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING, NoReturn
 
 import sympy
@@ -41,18 +42,23 @@ class Comparison:
             return 0 in wanted
         return None
 
+    def is_defined(self, bits: int) -> bool:
+        return bool((self.left - self.right).ball(bits).is_finite())
+
     def is_vacuous(self, bits: int) -> bool:
-        """Whether it holds wherever in its trivial range one side lies."""
-        if self.relation in ("==", "!="):
+        """Whether any classes would meet it, or it bounds a regret by no better than 0 or n/2."""
+        left, right = self.left, self.right
+        if self.relation in ("==", "!=") or not (left.extremes or right.extremes):
             return False
-        small, large = (self.left, self.right)[:: 1 if "<" in self.relation else -1]
-        strict = "=" not in self.relation
-        weakest = []
-        if small.trivial:
-            weakest.append(large > small.trivial.upper if strict else large >= small.trivial.upper)
-        if large.trivial:
-            weakest.append(small < large.trivial.lower if strict else small <= large.trivial.lower)
-        return any(comparison.decide(bits) for comparison in weakest)
+        readings = [(left.extremes or (left,), right.extremes or (right,))]
+        readings += [(left.extremes, (right,))] * left.is_regret
+        readings += [((left,), right.extremes)] * right.is_regret
+        return any(
+            all(
+                Comparison(x, self.relation, y).decide(bits) is not False for x, y in product(*ends)
+            )
+            for ends in readings
+        )
 
     def __bool__(self) -> NoReturn:
         raise InputError(

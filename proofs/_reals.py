@@ -1,8 +1,10 @@
 """Real numbers that can be enclosed to any precision."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import product
 from typing import Any, NoReturn
 
 import mpmath
@@ -15,6 +17,7 @@ from minimax.intervals import DEFAULT_BITS, Ball, Interval, ball
 from minimax.proofs import _operations as op
 from minimax.proofs._comparison import FIRST_BITS, Comparison
 
+_MOST_EXTREMES = 16
 _RATIONAL: dict[str, Callable[[Fraction], Any]] = {
     "ball": ball,
     "mpmath": lambda x: mpmath.mpf(x.numerator) / x.denominator,
@@ -40,8 +43,9 @@ class Real:
         self._source, self._arguments = source, arguments
         self.exact: Fraction | None = None
         """The value, where it is known to be rational."""
-        self.trivial: Interval | None = None
-        """Where the number lies for trivial reasons. A bound that says no more is vacuous."""
+        self.extremes = _extremes(source, arguments)
+        """What the formula gives when each V_n and B_n in it is 0 or n/2, as any class allows."""
+        self.is_regret = False
         if isinstance(source, Fraction):
             self.exact = source
         elif all(argument.exact is not None for argument in arguments):
@@ -58,6 +62,14 @@ class Real:
             return ball(found) if isinstance(found, Interval) else found
 
         return cls(op.Operation(lambda: None, enclosure, in_mpmath, None))
+
+    @classmethod
+    def regret(cls, value: Fraction, n: int) -> "Real":
+        """Against experts, always predicting 1/2 holds the regret to n/2. It is never below 0."""
+        number = cls(value)
+        if 0 <= 2 * value <= n:
+            number.is_regret, number.extremes = True, (cls(Fraction(0)), cls(Fraction(n, 2)))
+        return number
 
     def interval(self, bits: int = DEFAULT_BITS) -> Interval:
         """A rigorous enclosure, computed at this precision."""
@@ -157,6 +169,18 @@ class Real:
 
     def __repr__(self) -> str:
         return f"<Real {self.ball(FIRST_BITS).str(15) if self.exact is None else self.exact}>"
+
+
+def _extremes(source: op.Operation | Fraction, arguments: Sequence[Real]) -> tuple[Real, ...]:
+    if not any(argument.extremes for argument in arguments):
+        return ()
+    choices = [argument.extremes or (argument,) for argument in arguments]
+    if math.prod(map(len, choices)) > _MOST_EXTREMES:
+        return ()
+    try:
+        return tuple(Real(source, *chosen) for chosen in product(*choices))
+    except InputError:  # Such as V_n/B_n, which has no trivial range.
+        return ()
 
 
 def real(value: Any) -> Real:

@@ -3,7 +3,6 @@
 import inspect
 import math
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from typing import Any
@@ -12,7 +11,6 @@ import minimax
 from minimax.callbacks import call_user
 from minimax.classes.names import Game
 from minimax.errors import InputError, LimitError
-from minimax.intervals import Interval
 from minimax.progress import progress_bar
 from minimax.proofs._check import Check
 from minimax.proofs._claim import (
@@ -34,20 +32,13 @@ _MOST_POINTS = 10**6
 
 def V(game: Game, n: int, *, prefix: str | None = None) -> Real:
     """The minimax regret V_n. The adversary picks the prefix unless `prefix` fixes it."""
-    return _regret(minimax.solve(game, n, prefix=prefix, limits=ACTIVE_LIMITS.get()).value, n)
+    return Real.regret(minimax.solve(game, n, prefix=prefix, limits=ACTIVE_LIMITS.get()).value, n)
 
 
 def B(game: Game, n: int, *, prefix: str | None = None) -> Real:
     """The Rademacher bound B_n. The prefix is uniform unless `prefix` fixes it."""
     bound = minimax.theory.rademacher_bound(game, n, prefix=prefix, limits=ACTIVE_LIMITS.get())
-    return _regret(bound, n)
-
-
-def _regret(value: Fraction, n: int) -> Real:
-    """Against experts, always predicting 1/2 holds the regret to n/2, and it is never below 0."""
-    number, trivial = Real(value), Interval(Fraction(0), Fraction(n, 2))
-    number.trivial = trivial if value in trivial else None
-    return number
+    return Real.regret(bound, n)
 
 
 def relation(

@@ -1,8 +1,9 @@
 """The page of claims, and the list of their parameters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from minimax.formats.escaping import markdown_text, terminal_text
+from minimax.proofs._catalogue import select
 from minimax.proofs._claim import Claim
 from minimax.proofs._parameters import plain
 from minimax.proofs._result import Result, case_text
@@ -32,8 +33,9 @@ def _row(result: Result) -> str:
     return f"| {' | '.join(cells)} | {details} |\n"
 
 
-def listing(claims: Sequence[Claim]) -> str:
-    """A line for each claim: its id, its source and its parameters."""
+def claims_list(*wanted: str | Claim) -> str:
+    """A line for each claim named, or for all: its id, its source and its parameters."""
+    claims = select(wanted)
     widths = [max(len(getattr(one, key)) for one in claims) for key in ("id", "source")]
     lines = (
         f"{one.id:<{widths[0]}}  {one.source:<{widths[1]}}  "

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
@@ -41,11 +41,11 @@ class Result:
     source: str
     expected: bool
     """An erratum is expected to be refuted, and any other claim to stand."""
-    parameters: Mapping[str, Any]
-    changed: tuple[str, ...]
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    changed: tuple[str, ...] = ()
     """The parameters that differ from the claim's own, so that the verdict is on a variant."""
-    counterexample: Mapping[str, Any] | None
-    constants: tuple[Constant, ...]
+    counterexample: Mapping[str, Any] | None = None
+    constants: tuple[Constant, ...] = ()
     correction: "Result | None" = None
     """For an erratum, the verdict on the corrected statement."""
 
@@ -54,11 +54,11 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         """Plain data. A rational is ``"p/q"``, and an interval has a `lower` and an `upper`."""
-        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+        return {part.name: _plain(getattr(self, part.name)) for part in fields(self)}
 
     def details(self) -> list[tuple[str, str]]:
         """What there is to say beyond the status and the statement, by label."""
-        lines = [("with", case_text({name: self.parameters[name] for name in self.changed}))]
+        lines = [("changed to", case_text({name: self.parameters[name] for name in self.changed}))]
         lines += [("scope", self.scope), ("counterexample", case_text(self.counterexample or {}))]
         lines += [("certified", str(constant)) for constant in self.constants]
         if self.correction is not None:

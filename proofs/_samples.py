@@ -16,6 +16,7 @@ History = tuple[int, ...]
 Expert = Callable[[History], Fraction]
 
 HALF = Fraction(1, 2)
+_LEAST_PREDICTOR_BITS = 16
 
 
 def sequences(n: int, alphabet: Sequence[int] = (0, 1)) -> Iterator[History]:
@@ -77,7 +78,11 @@ def random_finite(n: int, samples: int, seed: int) -> Iterator[minimax.FiniteCla
 
 
 def named(games: Iterable[str], n: int) -> list[minimax.ExpertClass]:
-    return [minimax.resolve(game, n) for game in games]
+    found = [minimax.resolve(game, n) for game in games]
+    for game in found:
+        if game.has_side_information:
+            raise minimax.UnsupportedError.lacking(game, "a game without side information")
+    return found
 
 
 def regrets(predictor: Any, prefix: History = ()) -> Iterator[tuple[History, Real]]:
@@ -87,7 +92,8 @@ def regrets(predictor: Any, prefix: History = ()) -> Iterator[tuple[History, Rea
         if len(y) == predictor.n:
             yield y, lost - predictor.game.best_loss(prefix + y)
             return
-        prediction = Real.computed(cache(lambda bits: player.predict_interval(bits=bits)))
+        enclose = cache(lambda bits: player.predict_interval(bits=max(bits, _LEAST_PREDICTOR_BITS)))
+        prediction = Real.computed(enclose)
         for bit in (0, 1):
             after = copy.deepcopy(player)
             after.update(bit)

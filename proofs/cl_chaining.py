@@ -13,7 +13,7 @@ from sympy import Eq
 
 import minimax
 from minimax import predictors, theory
-from minimax.proofs import Check, claim, real, run_script
+from minimax.proofs import Check, claim, ln, real, run_script, sqrt
 from minimax.proofs._samples import HALF, draws, histories, regrets, text
 
 DELTA = Fraction(1, 8)
@@ -96,19 +96,37 @@ def chaining(
     seed: int = 0,
 ) -> None:
     """P has regret at most c T, with c = 1, where T is (1 + 2d)/(d (1 - 2d)) sqrt(n) times the
-    integral of sqrt(ln N(r)) from 0 to 1."""
+    integral of sqrt(ln N(r)) from 0 to 1.
+
+    T beats n/2 at small n only if the experts nearly agree, when it is hard to do badly. So the
+    proof's sharper bound is also run, on experts that are far apart.
+    """
     factor = (1 + 2 * d) / (d * (1 - 2 * d))
     check.symbolic(
         "a_k is that factor times e_k - e_(k+1)",
         Eq(weight(k), factor * (radius(k) - radius(k + 1))),
     )
-    check.over(f"every sequence, for {samples} random classes at each n <= {max_n}")
+    check.not_checked("infinite classes")
+    classes = f"every sequence, for {samples} random classes of 3 experts at each n <= {max_n}"
+    check.over(f"the bound on {classes}, within {spread} of each other")
     for n in range(1, max_n + 1):
         for game in clusters(check, n, delta, spread, samples, seed):
             bound = c * real(theory.chaining_bound(game, n, delta=delta))
             player = predictors.Chaining(predictors.build_chain(game, n, delta=delta))
             for y, regret in regrets(player):
                 check.at_most(regret, bound, trivial=n * HALF, game=game, n=n, y=text(y))
+    check.over(f"regret <= sum a_k sqrt((n/2) ln|Q_k|) <= T on {classes}, far apart")
+    for n in range(1, max_n + 1):
+        for game in clusters(check, n, delta, Fraction(1), samples, seed):
+            chain = predictors.build_chain(game, n, delta=delta)
+            by_level = sum(
+                (q.weight * sqrt(n * ln(len(chain.members(q.k))) / 2) for q in chain.levels),
+                real(0),
+            )
+            check.needs(by_level <= theory.chaining_bound(game, n, delta=delta), game=game, n=n)
+            vacuous = check.decide(by_level < n * HALF) is not True
+            for y, regret in regrets(predictors.Chaining(chain)):
+                check.needs(regret <= by_level, vacuous=vacuous, game=game, n=n, y=text(y))
 
 
 @claim("cl-cor9", "Corollary 9", work=lambda n: 2**n)
@@ -122,7 +140,11 @@ def finite_sums(
         "the terms (2d)^(t-1) sum to less than 1/(1 - 2d)",
         Eq((2 * d) ** (t - 1), ((2 * d) ** (t - 1) - (2 * d) ** t) / (1 - 2 * d)),
     )
-    check.over(f"both versions on every sequence, for 2 random classes at each n <= {max_n}")
+    check.not_checked("infinite classes, and experts far apart, for which the bound exceeds n/2")
+    check.over(
+        f"both versions on every sequence, for 2 random classes of 3 experts at each n <= {max_n}, "
+        "within 1/50 of each other"
+    )
     for n in range(1, max_n + 1):
         for game in clusters(check, n, delta, Fraction(1, 50), 2, seed):
             bound = real(theory.chaining_bound(game, n, delta=delta)) + c / (1 - 2 * delta)

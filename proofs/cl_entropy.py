@@ -60,6 +60,7 @@ def haussler(check: Check, c: Fraction, n: int, squares: list[Fraction]) -> None
 def vc_cover_printed(check: Check, c: Fraction = Fraction(2), r: Fraction = Fraction(6)) -> None:
     """Static 0/1 experts of VC dimension d have N_2(r) <= e (d + 1) (c e n/r^2)^d, with c = 2, for
     every r > 0."""
+    check.require(r > 0, "r must be positive")
     check.over("the nondecreasing 0/1 experts, for n <= 4")
     for n in range(1, 5):
         haussler(check, c, n, [r**2])
@@ -70,6 +71,7 @@ def vc_cover(check: Check, c: Fraction = Fraction(2), max_n: int = 128) -> None:
     """Static 0/1 experts of VC dimension d have N_2(r) <= e (d + 1) (c e n/r^2)^d, with c = 2, for
     r <= sqrt(n)."""
     check.over(f"the nondecreasing 0/1 experts, for r^2 = n, n/2, n/4, n/8 at n = {max_n}")
+    check.not_checked("any dimension but d = 1")
     haussler(check, c, max_n, [Fraction(max_n, 2**i) for i in range(4)])
 
 
@@ -110,6 +112,12 @@ def discretising(
         "if ln N_1 = (n/r) ln n, the two terms balance at r = n^(2/3) (ln n)^(1/3)",
         sympy.Eq(sympy.sqrt(n * (n / r) * log), r),
     )
+    printed = n ** sympy.Rational(2, 3)
+    check.symbolic(
+        "the printed r = n^(2/3) gives n^(2/3) (ln n)^(1/2)",
+        sympy.Eq(sympy.sqrt(n * (n / printed) * log), printed * sympy.sqrt(log)),
+    )
+    check.not_checked("the O(.) for ln N_1 of the monotone experts")
     check.over(f"constant, linear:2 and {2 * samples} random classes at each n <= {max_n}")
     for rounds in range(1, max_n + 1):
         drawn = [*random_static(rounds, samples, seed), *random_finite(rounds, samples, seed)]

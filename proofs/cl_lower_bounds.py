@@ -1,6 +1,7 @@
 """Cesa-Bianchi and Lugosi, Section 5: lower bounds for any class."""
 
 from fractions import Fraction
+from typing import Literal
 
 import sympy
 
@@ -40,7 +41,9 @@ def rademacher_lower_bound(
         "children at or above their bounds put their parent there", rule >= unclipped, given=above
     )
     check.symbolic(
-        "a child strictly above puts it strictly above", rule > unclipped, given=[*above, a > a0]
+        "either child strictly above puts it strictly above",
+        rule > unclipped,
+        given=[*above, a + b > a0 + b0],
     )
     check.symbolic(
         "so does a clipped node, on either side", rule > unclipped, given=[*above, abs(a - b) > 1]
@@ -51,7 +54,9 @@ def rademacher_lower_bound(
         given=[abs(a - b) <= 1],
     )
     check.symbolic("B_n >= c B_n", root >= c * root, given=[root >= 0])
-    check.by_hand("the induction on the rounds left")
+    check.by_hand(
+        "the induction on the rounds left, and B_n >= 0 as each expert loses n/2 on average"
+    )
     check.over(f"every prefix of {', '.join(games)} and {samples} random classes, for n <= {max_n}")
     for n in range(1, max_n + 1):
         for game in [*named(games, n), *random_finite(n, samples, seed)]:
@@ -78,17 +83,29 @@ def any_predictor_printed(check: Check, p: Fraction = Fraction(0), max_n: int = 
         check.that(V(game, n) >= worst, n=n, p=p)
 
 
-@claim("cl-thm10-strict", "Section 5")
-def strict_cases(check: Check, game: str = "markov:1", n: int = 8) -> None:
-    """The formula of Theorem 3 can fail if the experts are not static. After some prefix,
-    V_n > B_n for M_1 at n = 8 and at no smaller n. Two experts are enough, at n = 2."""
-    check.require(n <= 64, "n must be at most 64")
-    check.over(f"{game} for every horizon up to {n}, and the two experts")
-    first = theory.first_strict_case(game, n, "prefix")
-    check.that(first is not None and first.n == n, game=game, first_strict_n=first and first.n)
-    if first is not None:
-        check.constant("V_n", first.value)
-        check.constant("B_n", first.bound)
+@claim("cl-thm10-strict", "Section 5", work=lambda n: n**4)
+def strict_cases(
+    check: Check,
+    average: tuple[int, ...] = (8, 2, 1, 1),
+    prefix: tuple[int, ...] = (8, 6, 0, 7),
+    maximum: tuple[int, ...] = (8, 7, 0, 7),
+    max_n: int = 40,
+) -> None:
+    """The formula of Theorem 3 can fail if the experts are not static. For M_1, M_2, L_2 and L_3,
+    V_n first exceeds B_n at n = 8, 2, 1, 1 if B_n is the average over the prefixes; at 8, 6, 0, 7
+    after some one prefix; and at 8, 7, 0, 7 if B_n is the maximum. Here 0 means at no n in the
+    range. Two experts are enough, at n = 2."""
+    stated: dict[Literal["average", "prefix", "maximum"], tuple[int, ...]]
+    stated = {"average": average, "prefix": prefix, "maximum": maximum}
+    check.require({*map(len, stated.values())} == {len(GAMES)}, "give an n for each of 4 classes")
+    check.over(f"the four classes for n <= {max_n}, and the two experts")
+    for against, horizons in stated.items():
+        for game, n in zip(GAMES, horizons, strict=True):
+            first = theory.first_strict_case(game, max_n, against, limits=check.limits)
+            found = first.n if first else 0
+            check.that(found == (n if n <= max_n else 0), game=game, against=against, first_n=found)
+    check.constant("V_8 of M_1", V("markov:1", 8))
+    check.constant("B_8 of M_1", B("markov:1", 8))
     pair = minimax.FiniteClass([lambda _: 0, lambda history: int(history == (0,))])
     check.equal(V(pair, 2), HALF, n=2)
     check.equal(B(pair, 2), HALF / 2, n=2)

@@ -29,6 +29,12 @@ def lemma_19_constants(
         "squared influences that sum to n k^2 give McDiarmid's exponent",
         sympy.Eq(2 * (alpha * n / 2**k) ** 2 / (n * k**2), 2 * alpha**2 * n / (k**2 * 4**k)),
     )
+    mu = sympy.Symbol("mu", positive=True)
+    check.symbolic(
+        "Kolmogorov's bound for alpha mu steps, forward and back, is 32 alpha",
+        sympy.Eq(2 * alpha * mu / (sympy.sqrt(mu) / 4) ** 2, 32 * alpha),
+    )
+    check.by_hand("the inequalities of Berry-Esseen, Kolmogorov and McDiarmid themselves")
     check.over("the least mu and n, which are the worst")
     check.that(2 * (normal_tail - 1 / sqrt(least_mu)) >= Fraction(2, 5), step="Berry-Esseen")
     check.that(32 * alpha + delta <= Fraction(1, 5), step="Kolmogorov and McDiarmid")
@@ -57,6 +63,7 @@ def theorem_13_constant(
 ) -> None:
     """Theorem 11 with the constant 2 (10 sqrt(2)) + 1, the radius sqrt(n/8) and 2^(rate 2^k)
     experts, rate = 1/3, gives at least (K/divisor) sqrt(2^k n), with divisor = 690."""
+    check.require(rate > 0, "rate must be positive")
     least = 4 * (20 * sqrt(2) + 1) / sqrt(rate * ln(2) / 8)
     check.constant("least divisor", least, "690")
     check.over("the one inequality")

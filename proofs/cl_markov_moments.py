@@ -21,6 +21,7 @@ import minimax
 from minimax import Interval, theory
 from minimax.proofs import Check, Real, V, claim, ln, real, run_script, sqrt
 from minimax.proofs._samples import sequences, text
+from minimax.proofs._steps import hoelder, paley_zygmund, second_moment_steps, splits_by_context
 
 C1 = 78941
 QUARTER, FIFTH = Fraction(1, 4), Fraction(1, 5)
@@ -40,6 +41,7 @@ def least_horizons(check: Check, c1: int, max_k: int, what: str) -> Iterator[tup
     horizons = {k: c1 * k**2 * 4**k for k in range(1, max_k + 1)}
     where = ", ".join(f"k = {k} at n = {n}" for k, n in horizons.items())
     check.over(f"{what} exact fourth moments, for {where}")
+    check.not_checked("other k, and larger n")
     yield from horizons.items()
 
 
@@ -50,32 +52,9 @@ def between(lower: Any, upper: Any) -> Real:
     )
 
 
-def paley_zygmund(check: Check) -> None:
-    """With W = S^2/mu - theta^2, 1 - (1 - t W)^2 lies below the indicator of W >= 0."""
-    w, t, gap, kurtosis = sympy.symbols("w t gap kappa", positive=True)
-    x = sympy.Symbol("x", real=True)
-    # E W = gap = 1 - theta^2, and E W^2 <= kappa.
-    mean = (2 * t * gap - t**2 * kurtosis).subs(t, gap / kurtosis)
-    check.symbolic(
-        "a parabola below the event's indicator has mean at least (1 - theta^2)^2/kappa",
-        Eq(1 - (1 - t * x) ** 2, 2 * t * x - t**2 * x**2),
-        1 - (1 + t * w) ** 2 <= 0,
-        Eq(mean, gap**2 / kurtosis),
-    )
-
-
-def hoelder(check: Check) -> None:
-    """Polynomials in x^2 above and below x = |S|, whose means are known."""
-    x, a, mu, kurtosis = sympy.symbols("x a mu kappa", positive=True)
-    below, above = 3 * x**2 / (2 * a) - x**4 / (2 * a**3), (x**2 / a + a) / 2
-    mean_below = below.xreplace({x**4: kurtosis * mu**2, x**2: mu})
-    check.symbolic(
-        "polynomials on either side of |S| give sqrt(mu/kappa) <= E|S| <= sqrt(E S^2)",
-        below <= x,
-        x <= above,
-        Eq(mean_below.subs(a, sympy.sqrt(kurtosis * mu)), sympy.sqrt(mu / kurtosis)),
-        Eq(above.subs(x**2, mu).subs(a, sympy.sqrt(mu)), sympy.sqrt(mu)),
-    )
+def from_sums_to_regret(check: Check) -> None:
+    splits_by_context(check)
+    check.by_hand("cl-thm10 after each prefix gives V_n >= B_n = (1/2) sum_s E|S_s|")
 
 
 @claim("cl-moments", "Section 7", work=lambda n: n**3)
@@ -124,6 +103,7 @@ def contraction(check: Check, c: Real = PRINTED_CONTRACTION, c1: int = C1, max_k
 
     By Lemma 18, E S'_s^2 = mu/2, and Hoelder's inequality bounds each mean from both sides.
     """
+    second_moment_steps(check)
     hoelder(check)
     check.constant("10 sqrt(2)", PRINTED_CONTRACTION)
     for k, n in least_horizons(check, c1, max_k, "Hoelder with"):
@@ -136,16 +116,18 @@ def contraction(check: Check, c: Real = PRINTED_CONTRACTION, c1: int = C1, max_k
 def matching_lower_bound(
     check: Check, divisor: Fraction = Fraction(690), c1: int = C1, max_k: int = 3
 ) -> None:
-    """For n >= c1 k^2 4^k, with c1 = 78941, V_n(M_k) >= (K/divisor) sqrt(2^k n), with divisor = 690
-    and the K of Theorem 5. For all such k and n, see cl-markov-lower.
-
-    K is unspecified, but the constants 0 and 1 at n = 1 show that it is at most 1/sqrt(ln 2).
-    """
+    """For n >= c1 k^2 4^k, with c1 = 78941, V_n(M_k) >= (K/divisor) sqrt(2^k n), with divisor =
+    690, for every K that makes Theorem 5 true. For all such k and n, see cl-markov-lower."""
     check.require(divisor > 0, "divisor must be positive")
-    largest = V("constant", 1) / (sqrt(ln(2)) / 2)
+    # One class bounds every such K from above, which is the side that is needed.
+    r, pair = Fraction(499, 1000), minimax.Static([[0], [1]])
+    count = theory.covering_number(pair, 1, r, "l2").lower
+    largest = minimax.solve(pair, 1).value / (r * sqrt(ln(count)))
+    check.certify("Theorem 5 for the constants 0 and 1 at n = 1 gives K < 1.21", largest < 1.21)
+    from_sums_to_regret(check)
     hoelder(check)
     check.constant("upper bound on K", largest)
-    for k, n in least_horizons(check, c1, max_k, "that bound on K, and Theorem 10 with"):
+    for k, n in least_horizons(check, c1, max_k, "the largest such K against"):
         least = 1 / (2 * sqrt(kappa(k, n)))
         check.constant(f"lower bound on V_n/sqrt(2^k n) at k = {k}", least, "K/690")
         check.needs(least >= largest / divisor, k=k, n=n)
@@ -166,7 +148,8 @@ def every_order(
     most = kappa_for_every_order(check, c0)
     paley_zygmund(check)
     hoelder(check)
-    check.by_hand("E S'_s^2 = mu/2 as in cl-lem18, and V_n >= (1/2) sum_s E|S_s| by cl-thm10")
+    second_moment_steps(check)
+    from_sums_to_regret(check)
     check.certify("1/(2 sqrt(kappa)) >= c", 1 / (2 * sqrt(most)) >= c)
     check.certify("sqrt(kappa/2) <= ratio", sqrt(most / 2) <= ratio)
     check.certify("225/(256 kappa) >= p", 225 / (256 * most) >= p)
@@ -197,6 +180,7 @@ def kappa_for_every_order(check: Check, c0: int) -> Real:
         "|S(t-1)| <= |S(t-k-1)| + k, and S(t-k-1) is independent of I_t, so "
         "E[S(t-1)^2 I_t] <= 2^-k (sqrt(x) + k)^2 at x = (t-1)/2^k"
     )
+    check.by_hand("the sum over t of a growing term is at most its integral from x = 0 to mu")
     term = (sympy.sqrt(x) + k) ** 2
     area = sympy.integrate(sympy.expand(term), (x, 0, mu))
     bound = 3 + 8 * k / sympy.sqrt(mu) + (6 * k**2 + 1) / mu

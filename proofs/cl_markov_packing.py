@@ -12,6 +12,7 @@ import sympy
 
 from minimax.proofs import Check, Real, claim, exp, ln, real, run_script
 from minimax.proofs._samples import HALF, mean, sequences
+from minimax.proofs._steps import tail_of_visits
 
 
 @claim("cl-lem21", "Lemma 21", "proved")
@@ -23,8 +24,10 @@ def packing(
 
     The experts form a linear code, so it is enough that every nonzero word is visited often.
     """
-    check.require(0 < rate <= 1 and 0 < r2 < HALF and mu > 0, "take 0 < rate <= 1, 0 < r2 < 1/2")
-    check.by_hand("for k <= 4, the tail bound of cl-lem21-visits and a union over the words")
+    check.require(0 < rate <= 1 and 0 < r2 < HALF, "take 0 < rate <= 1 and 0 < r2 < 1/2")
+    check.require(mu > 0, "mu must be positive")
+    tail_of_visits(check)
+    check.by_hand("for k <= 4, a union over the nonzero words, whose sum falls as n grows")
     for k in (1, 2, 3, 4):
         words, size = explicit_code(k), 2**k
         excess = [Fraction(word.bit_count(), size) - r2 for word in words if word]
@@ -60,7 +63,7 @@ def random_code(check: Check, rate: Fraction, slope: Fraction, mu: int) -> None:
     """
     check.by_hand(
         "for k >= 5, Hoeffding's inequality over a random linear code, the chord above a convex "
-        "function, and that some code does as well as the average"
+        "function, and that some code does as well as the average (so its words are distinct)"
     )
     check.certify(
         "two different rounds share their context with probability 2^-k (enumerated for k <= 5)",

@@ -8,11 +8,11 @@ from collections.abc import Collection
 from fractions import Fraction
 from itertools import combinations
 
-import sympy
 from flint import fmpz_poly
 
 from minimax.proofs import Check, claim, exp, ln, real, run_script
 from minimax.proofs._samples import HALF
+from minimax.proofs._steps import tail_of_visits
 
 QUARTER = Fraction(1, 4)
 
@@ -102,16 +102,9 @@ def azuma_printed(
 @claim("cl-lem21-visits", "Lemma 21")
 def visits(check: Check, c: Fraction = Fraction(2), max_k: int = 4) -> None:
     """A set that holds the share p > 1/8 of the contexts is visited at most n/8 times with
-    probability at most exp(-c (p - 1/8)^2 n/k), with c = 2. At p = 1/4 this is exp(-n/(32 k)).
-
-    Rounds k apart have independent contexts. Hoelder's inequality over the k residue classes, then
-    Hoeffding's lemma, give E exp(-x (visits - p n)) <= exp(k x^2 n/8).
-    """
+    probability at most exp(-c (p - 1/8)^2 n/k), with c = 2. At p = 1/4 this is exp(-n/(32 k))."""
     check.require(max_k <= 6, "max_k must be at most 6")
-    x, gap, n, order = sympy.symbols("x gap n k", positive=True)
-    chernoff = (order * x**2 * n / 8 - x * gap * n).subs(x, 4 * gap / order)
-    check.symbolic("Chernoff's exponent is as stated", chernoff <= -c * gap**2 * n / order)
-    check.by_hand("Hoelder's inequality over the rounds modulo k, and Hoeffding's lemma")
+    tail_of_visits(check, c)
     check.over(f"the exact law for the 1/4 and 1/2 of contexts with fewest 1s, k <= {max_k}")
     for k in range(1, max_k + 1):
         by_weight = sorted(range(2**k), key=int.bit_count)

@@ -25,6 +25,7 @@ from minimax.proofs._samples import (
     sequences,
     text,
 )
+from minimax.proofs._steps import second_moment_steps, splits_by_context
 
 MARKOV = ("markov:1", "markov:2")
 
@@ -65,14 +66,6 @@ def upper_bound(check: Check, c: Fraction = HALF, max_n: int = 24) -> None:
         check.needs(count.upper <= r ** -(2**k), k=k, r=r)
 
 
-def splits_by_context(check: Check, c: Fraction = Fraction(1)) -> None:
-    rest, s = sympy.symbols("rest S", real=True)
-    check.symbolic(
-        "each context, free to take g = 1 or -1, adds the modulus of its sum to the supremum",
-        Eq(sympy.Max(rest + s, rest - s), rest + c * abs(s)),
-    )
-
-
 @claim("cl-markov-sums", "Section 7", work=lambda n: n * 2**n)
 def sum_over_contexts(check: Check, c: Fraction = Fraction(1), max_n: int = 5) -> None:
     """On every sequence, the supremum over M_k of sum g_t Z_t is c sum_s |S_s|, with c = 1."""
@@ -89,7 +82,8 @@ def sum_over_contexts(check: Check, c: Fraction = Fraction(1), max_n: int = 5) -
 
 @claim("cl-def14", "Definition 14", work=lambda n: n * 2**n)
 def symmetry(check: Check, games: tuple[str, ...] = MARKOV, max_n: int = 5) -> None:
-    """M_k is symmetric: for each expert f and each y, some expert predicts 1 - f_t along y."""
+    """A class is symmetric if, for each expert f and each y, some expert predicts 1 - f_t along y.
+    Each of the games is so, with games = M_1, M_2."""
     f = sympy.Symbol("f", real=True)
     check.symbolic("the opposite expert has -g_t for g_t", Eq(1 - 2 * (1 - f), -(1 - 2 * f)))
     check.over(f"each listed expert of {', '.join(games)} on every sequence, for n <= {max_n}")
@@ -107,7 +101,7 @@ def contraction(
     check: Check, c: Fraction = Fraction(3, 4), games: tuple[str, ...] = MARKOV, max_n: int = 20
 ) -> None:
     """A class is c-contractive if E sup sum g_t Z_t X_t <= 2 c B_n. At small n, where Lemma 17 says
-    nothing, M_k is so with c = 3/4."""
+    nothing, each of the games is so, with c = 3/4 and games = M_1, M_2."""
     splits_by_context(check)
     check.over(f"the least c of {', '.join(games)} against the definition, for n <= 3")
     for n in (1, 2, 3):
@@ -170,18 +164,7 @@ def decoupling(
 def second_moments(check: Check, c: Fraction = HALF, max_n: int = 16, max_k: int = 3) -> None:
     """Var|S_s| <= E S_s^2 = E m_s = mu = n/2^k, and E|S'_s| <= sqrt(c mu), with c = 1/2."""
     check.require(max_k <= 7, "max_k must be at most 7")
-    s, m, thinned, z = sympy.symbols("S m S' z", real=True)
-    check.symbolic(
-        "a fair sign adds 1 to E S^2",
-        Eq(((s + 1) ** 2 + (s - 1) ** 2) / 2, s**2 + 1),
-    )
-    # Given Z, suppose that E S' = S/2 and E S'^2 = (S^2 + m)/4, and add one more round.
-    after = sympy.expand(sum((thinned + z * x) ** 2 for x in (0, 1)) / 2)
-    after = after.subs(thinned**2, (s**2 + m) / 4).subs(thinned, s / 2)
-    check.symbolic(
-        "given Z, each round keeps E S'^2 = (S^2 + m)/4",
-        *(Eq(after.subs(z, sign), ((s + sign) ** 2 + m + 1) / 4) for sign in (-1, 1)),
-    )
+    second_moment_steps(check)
     check.over(f"the exact laws, for every context with k <= {max_k} and n <= {max_n}")
     for n, k in product(range(1, max_n + 1), range(1, max_k + 1)):
         for context in sequences(k):
@@ -192,7 +175,10 @@ def second_moments(check: Check, c: Fraction = HALF, max_n: int = 16, max_k: int
             )
             check.instance(real(sum(x**2 * p for x, p in sums)) == mu, case)
             check.instance(real(sum(x * p for x, p in visits)) == mu, case)
-            check.at_most(sum(abs(x) * p for x, p in thin), sqrt(c * mu), trivial=mu, **case)
+            modulus = sum(abs(x) * p for x, p in sums)
+            check.instance(real(sum((abs(x) - modulus) ** 2 * p for x, p in sums)) <= mu, case)
+            # S'_s has mu/2 terms on average.
+            check.at_most(sum(abs(x) * p for x, p in thin), sqrt(c * mu), trivial=mu / 2, **case)
 
 
 if __name__ == "__main__":

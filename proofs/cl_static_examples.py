@@ -32,6 +32,7 @@ def constant_experts(
 @claim("cl-const-limit", "Section 3", "evidence", work=lambda n: n**1.5)
 def constant_limit(check: Check, c: Fraction = Fraction(2), max_n: int = 4096) -> None:
     """For the constants, V_n/sqrt(n) tends to 1/sqrt(c pi), with c = 2."""
+    check.require(c > 0, "c must be positive")
     limit = 1 / sqrt(c * pi)
     check.constant("the limit", limit, "0.3989")
     check.not_checked("the limit itself")
@@ -78,10 +79,9 @@ def constant_cover(check: Check, c: Fraction = Fraction(1)) -> None:
 @claim("cl-mono", "Section 3", work=lambda n: n**4)
 def monotone_experts(check: Check, c: Fraction = Fraction(3), max_n: int = 60) -> None:
     """The monotone experts have V_n = (1/2) E max_j |2 S_j - S_n|, for a fair walk S, and
-    V_n(constant) <= V_n <= c V_n(constant), with c = 3. So V_n is of order sqrt(n), which is
-    below the printed O(sqrt(n log n))."""
+    V_n(constant) <= V_n <= c V_n(constant), with c = 3."""
     check.constant("V_100", minimax.solve("monotone", 100).value)
-    check.not_checked("the order beyond this range")
+    check.not_checked("the printed O(sqrt(n log n)); these bounds suggest the order sqrt(n)")
     values = minimax.values("monotone", max_n, method="states", limits=check.limits)
     check.over(f"the formula, summed over every walk, for n <= {min(max_n, 11)}")
     for n in range(1, min(max_n, 11) + 1):

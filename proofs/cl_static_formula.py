@@ -62,7 +62,8 @@ def static_formula(
     seed: int = 0,
 ) -> None:
     """For static experts, V_n = B_n = c E sup sum g_t Z_t, with c = 1/2. The predictor
-    P_t = 1/2 + E[inf L(past, 0, Y) - inf L(past, 1, Y)]/2 has regret B_n on every sequence."""
+    P_t = 1/2 + E[inf L(past, 0, Y) - inf L(past, 1, Y)]/2 has regret B_n on every sequence.
+    The games are taken to be static."""
     induction_step(check, c)
     check.over(
         f"V_n, every P_t and every regret of {', '.join(games)} and {samples} random static "

@@ -9,7 +9,7 @@ from random import Random
 
 import minimax
 from minimax import predictors, theory
-from minimax.proofs import Check, claim, real, run_script, sqrt
+from minimax.proofs import Check, claim, run_script, sqrt
 from minimax.proofs._samples import HALF, histories, loss, sequences
 
 
@@ -46,8 +46,9 @@ def majority_guesses(n: int) -> Iterator[list[Fraction]]:
 def deterministic_guessers(
     check: Check, guesses: tuple[Fraction, ...] = (Fraction(0), Fraction(1)), max_n: int = 100
 ) -> None:
-    """A predictor whose guesses are 0 or 1 errs on every round of some sequence."""
+    """A predictor that keeps to guesses = 0, 1 errs on every round of some sequence."""
     check.require(len(guesses) <= 4, "give at most 4 guesses")
+    check.require(all(0 <= guess <= 1 for guess in guesses), "the guesses must lie in [0,1]")
     check.over(f"every such predictor, for n <= {min(max_n, 3)}")
     for n in range(1, min(max_n, 3) + 1):
         for table in product(guesses, repeat=2**n - 1):
@@ -104,17 +105,15 @@ def doubling(check: Check, c: Fraction = Fraction(7, 4), max_n: int = 63) -> Non
 
 
 @claim("r-majority-printed", "Section 4.1, Claim", "refuted", corrected="r-majority")
-def mean_of_signs(check: Check, c: Fraction = HALF, max_n: int = 12) -> None:
-    """With m the mean of the signs y, the target min(m, 1 - m) + c/sqrt(n) is achievable, with
-    c = 1/2.
+def mean_of_signs(check: Check, c: Fraction = HALF, low: Fraction = Fraction(-1)) -> None:
+    """With m the mean of the outcomes, which are 1 or low = -1, some c makes the target
+    min(m, 1 - m) + c/sqrt(n) achievable at every n. Then it is never negative.
 
-    On the sequence of -1s the minimum is -1 for every n, so no c helps for long.
+    The notes leave c open, so n is chosen to defeat whichever c is given.
     """
-    check.over(f"the solver, for n <= {max_n}")
-    for n in range(1, max_n + 1):
-        means = [Fraction(2 * ups - n, n) for ups in range(n + 1)]
-        solution = minimax.solve_phi(theory.CountPhi([min(m, 1 - m) for m in means]))
-        check.that(real(solution.least_constant) <= c / sqrt(n), n=n)
+    n = math.floor(c**2) + 1
+    check.over("the constant sequence, at the first n > c^2, which exists for any c")
+    check.that(min(low, 1 - low) + c / sqrt(n) >= 0, c=c, n=n, m=low)
 
 
 if __name__ == "__main__":

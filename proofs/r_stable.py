@@ -36,6 +36,7 @@ def sample_phis(n: int, c: Fraction, samples: int, seed: int) -> Iterator[tuple[
 
 def induction_step(check: Check, c: Fraction) -> None:
     """Everything is multiplied by n: `plus` is n E phi(past, +1, eps), and likewise `minus`."""
+    check.require(c >= 0, "c must not be negative")
     plus, minus, plus1, minus1, q, t = sympy.symbols("plus minus plus1 minus1 q t", real=True)
     after = {1: -t / 2 - plus, -1: -t / 2 - minus}
     before, best = -(t - 1) / 2 - (plus + minus) / 2, minus - plus
@@ -143,6 +144,12 @@ def tail_bound(
     check.require(c > 0, "c must be positive")
     u, extra = sympy.symbols("u extra", nonnegative=True)
     rounds = 1 + extra
+    gain, target = sympy.symbols("gain phi", real=True)
+    check.symbolic(
+        "A <= phi reads 1 - 2 phi <= (1/n) sum q_t y_t",
+        1 - 2 * target <= gain,
+        given=[(1 - gain) / 2 <= target],
+    )
     check.symbolic("it implies the printed bound", rounds * u**2 / c >= u**2 / (2 * rounds))
     check.over(
         f"every u: the share of +1s for n <= {max_n}, and {samples + 1} stable phi at each n <= 8"

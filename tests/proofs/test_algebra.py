@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Abs, Eq, Max, Min, Ne
 
+from minimax import InputError
 from minimax.proofs._algebra import follows
 
 x, y = sympy.symbols("x y", real=True)
@@ -29,12 +30,20 @@ p = sympy.Symbol("p", positive=True)
         (x**2 + y**2 >= 2 * x * y, [], True),
         (x * y >= 0, [], False),
         (x >= 0, [Ne(x, 1)], False),
-        (x <= sympy.Float(1.5), [x <= 1], False),
     ],
     ids=str,
 )
 def test_what_follows(goal, hypotheses, proved):
     assert follows(goal, hypotheses) is proved
+
+
+@pytest.mark.parametrize(
+    ("goal", "hypotheses"),
+    [((p + 1) ** 2 / 3 <= (1 / 3) * (p**2 + 2 * p + 1), []), (x <= 2, [x <= 1.5])],
+)
+def test_a_float_proves_nothing(goal, hypotheses):
+    with pytest.raises(InputError, match="the float"):
+        follows(goal, hypotheses)
 
 
 lines = st.tuples(st.integers(-2, 2), st.integers(-2, 2))

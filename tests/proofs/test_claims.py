@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 import minimax
-from minimax.proofs import catalogue, claims_page, prove
+from minimax.proofs import catalogue, cl_chaining, claims_page, prove, real
+from minimax.proofs._samples import loss, sequences
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = sorted([*ROOT.glob("proofs/cl_*.py"), *ROOT.glob("proofs/r_*.py")])
+SHARED = [ROOT / "proofs/_samples.py", ROOT / "proofs/_steps.py"]
 
 PROVED = "cl-two cl-rule cl-thm3 cl-thm10 cl-markov-lower cl-lem21 r-recursion r-stable"
 EVIDENCE = "cl-const-limit cl-thm5 cl-vc cl-thm11 cl-thm12 r-iid r-majority"
@@ -45,7 +47,8 @@ cl-thm7             refuted    c=1/1000 max_n=2
 cl-thm7             undecided  spread=1 max_n=2
 cl-cor9             refuted    c=0 max_n=2
 cl-thm10            refuted    c=101/100 max_n=2
-cl-thm10-strict     refuted    n=7
+cl-thm10-strict     refuted    prefix=7,6,0,7 max_n=8
+cl-thm10-strict     refuted    maximum=8,7,0,0 max_n=8
 cl-thm11            refuted    gain=101/100 max_n=2
 cl-thm11            undecided  games=linear:2 max_n=2
 cl-thm12-upper      refuted    c=1/8 max_n=4
@@ -115,6 +118,9 @@ def test_the_whole_set():
         assert (result.correction is not None) == id.endswith("-printed")
         assert result.status != "proved" or "Symbolic: " in result.scope
         assert result.status != "evidence" or "Not checked: " in result.scope
+    # A proof lists every step, and leans on no claim that was only checked on cases.
+    for result in (result for result in results.values() if result.status == "proved"):
+        assert set(re.findall(r"\b(?:cl|r)-[a-z0-9-]+", result.scope)) <= set(PROVED.split())
     page = (ROOT / "docs/claims.md").read_text(encoding="utf-8")
     assert page == claims_page(results.values()), "run: minimax prove --markdown > docs/claims.md"
 
@@ -142,14 +148,35 @@ def test_every_claim_has_a_wrong_variant():
         "cl-lem21-entropy-printed rate=1/6",
         "cl-lem21-azuma-printed c=128",
         "cl-lem21-union-printed pairs=2/3",
-        "r-majority-printed c=4",
+        "r-majority-printed low=0",
         "r-hilbert-sign-printed sign=-1",
         "r-hilbert-tail-printed max_n=2 u=1/2",
     ],
 )
 def test_an_erratum_is_refuted_only_by_what_is_computed(variant):
     id, *assignments = variant.split()
-    assert catalogue()[id].run(settings_of(assignments)).status == "checked"
+    result = catalogue()[id].run(settings_of(assignments))
+    assert result.status == "undecided"
+    assert result.scope.startswith("Undecided: this range holds no counterexample. ")
+
+
+@pytest.mark.parametrize("c", ["1/2", "4", "1000000"])
+def test_no_constant_rescues_the_mean_of_the_signs(c):
+    assert catalogue()["r-majority-printed"].run({"c": c}).status == "refuted"
+
+
+def test_the_chaining_check_catches_a_predictor_that_never_learns(monkeypatch):
+    """On experts that nearly agree, copying one of them is within Theorem 7's bound."""
+
+    def copier(predictor):
+        first = predictor.game.experts(predictor.n)[0]
+        for y in sequences(predictor.n):
+            yield y, real(loss(first, y) - predictor.game.best_loss(y))
+
+    monkeypatch.setattr(cl_chaining, "regrets", copier)
+    result = catalogue()["cl-thm7"].run()
+    assert result.status == "undecided"
+    assert "the method fails" in result.scope
 
 
 SIDES = {
@@ -187,10 +214,10 @@ def test_every_script_is_in_the_catalogue():
     assert modules == {script.stem for script in SCRIPTS}
 
 
-@pytest.mark.parametrize("script", [*SCRIPTS, ROOT / "proofs/_samples.py"], ids=lambda p: p.name)
+@pytest.mark.parametrize("script", [*SCRIPTS, *SHARED], ids=lambda p: p.name)
 def test_scripts_use_the_public_api(script):
     nodes = list(ast.walk(ast.parse(script.read_text(encoding="utf-8"))))
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     modules |= {a.name for node in nodes if isinstance(node, ast.Import) for a in node.names}
     ours = {module for module in modules if module.startswith("minimax")}
-    assert ours <= {"minimax", "minimax.proofs", "minimax.proofs._samples"}
+    assert ours <= {"minimax", "minimax.proofs", *(f"minimax.proofs.{p.stem}" for p in SHARED)}

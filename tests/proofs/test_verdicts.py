@@ -11,7 +11,7 @@ from flint import arb
 
 import minimax
 from minimax import InputError, LimitError
-from minimax.proofs import B, Real, V, check_relation, claim, ln, prove, relation, sqrt
+from minimax.proofs import B, Real, V, check_relation, claim, ln, prove, real, relation, sqrt
 
 x = sympy.Symbol("x", real=True)
 
@@ -30,7 +30,7 @@ def cases(act):
         (lambda check: None, "checked", "nothing was checked"),
         (lambda check: check.by_hand("all of it"), "proved", "nothing was checked"),
         (cases(lambda check: None), "checked", "no case applied"),
-        (cases(lambda check: check.at_most(1, 3, trivial=2)), "checked", "every case was vacuous"),
+        (cases(lambda check: check.at_most(1, 3, trivial=2)), "checked", "held, but was vacuous"),
         (cases(lambda check: check.that(True)), "proved", "no symbolic step"),
         (cases(lambda check: check.that(True)), "refuted", "no counterexample"),
         (cases(lambda check: check.needs(False, n=3)), "checked", "method fails where n = 3"),
@@ -111,12 +111,43 @@ def test_the_counterexample_has_the_least_n_whatever_the_order():
         lambda n: V("constant", n) >= 0,
         lambda n: -sqrt(n) < B("constant", n),
         lambda n: V("markov:3", n) <= 3 * V("markov:2", n),
+        lambda n: 2 * V("constant", n) <= n,
+        lambda n: V("constant", n) / n <= 1,
+        lambda n: V("constant", n) ** 2 <= n * n,
+        lambda n: abs(V("markov:1", n) - B("constant", n)) <= n / 2,
+        lambda n: V("constant", n) <= real(minimax.Interval(Fraction(n, 2), Fraction(n))) + 1,
         lambda n: [],
         lambda n: [V("constant", n) >= sqrt(n / 8), V("constant", n) <= n],
     ],
 )
 def test_a_bound_that_says_nothing_is_not_checked(bound):
     assert check_relation(bound, n=range(1, 6)).status == "undecided"
+
+
+def test_a_vacuous_bound_is_said_to_hold_and_why():
+    scope = check_relation(lambda n: V("constant", n) <= n / 2, n=range(1, 6)).scope
+    assert "the bound held, but was vacuous (any class has 0 <= B_n <= V_n <= n/2)" in scope
+
+
+@pytest.mark.parametrize(
+    "bound",
+    [
+        lambda n: V("constant", n) / sqrt(n) <= 0.5,
+        lambda n: V("constant", n) ** 2 <= n / 4,
+        lambda n: V("markov:1", n) / B("markov:1", n) <= 2,
+        lambda n: V("markov:1", n) - B("markov:1", n) <= 1,
+        lambda n: V("markov:1", n) <= B("markov:1", n) + 0.1,
+        lambda n: ln(V("constant", n)) <= 1,
+    ],
+)
+def test_a_rearranged_bound_that_says_something_is_checked(bound):
+    assert check_relation(bound, n=range(1, 9)).status == "checked"
+
+
+def test_a_counterexample_is_not_called_least_after_an_open_case():
+    result = check_relation(lambda n: sqrt(ln(n) - 1) <= 0.5, n=range(2, 9))
+    assert result.counterexample["n"] == 4
+    assert "may fail too: a side is not a finite real at 1024 bits where n = 2" in result.scope
 
 
 def test_a_vacuous_looking_bound_can_still_be_refuted():

@@ -51,14 +51,12 @@ def command(
     Each is proved, checked, evidence, refuted or undecided, within a stated scope. An erratum is
     expected to be refuted, which leaves the exit status 0.
     """
-    from minimax.proofs import claims_page, prove
-    from minimax.proofs._catalogue import select
-    from minimax.proofs._report import listing
+    from minimax.proofs import claims_list, claims_page, prove
 
     if as_list + markdown + as_json > 1:
         raise click.UsageError("choose one of --list, --markdown and --json")
     if as_list:
-        emit(listing(select(claims)), None)
+        emit(claims_list(*claims), None)
         return 0
     settings = dict(map(_assignment, assignments))
     results = prove(*claims, settings=settings, max_n=max_n, bits=bits, limits=limits)
