@@ -2,6 +2,7 @@ from fractions import Fraction
 from xml.etree import ElementTree
 
 import minimax
+from minimax import predictors, theory
 from minimax.display import result_html
 
 
@@ -27,7 +28,7 @@ def test_huge_numbers_are_short():
     third = Fraction(1, 3) + Fraction(1, 7**9000)
     _, fraction, integer = rows(result_html("T", {"a": third, "b": 10**5000}))
     assert fraction[1] == "0.333333333333 (rounded)"
-    assert integer[1].endswith("0… (5,001 characters)")
+    assert integer[1] == "1.000000000000e+5000 (rounded)"
 
 
 def test_a_solution():
@@ -44,3 +45,16 @@ def test_an_enclosure_is_rounded_outward():
     fields = dict(rows(enclosure._repr_html_())[1:])
     assert (fields["lower"], fields["upper"]) == ("0.666666666666", "2.333333333334")
     assert ["value", "3/4 (0.75)"] in rows(minimax.enclose("constant", 3)._repr_html_())
+
+
+def test_results_print_past_the_limit_on_digits():
+    tiny = Fraction(1, 3**9100)
+    game = minimax.Static([[0, 0], [tiny, 1]])
+    results = [
+        theory.bounds("constant", 20000),
+        theory.StrictCase(1, tiny, tiny),
+        predictors.play("minimax", game, "01"),
+        minimax.solve(game, 2).allowed_predictions(),
+    ]
+    assert all("(rounded)" in repr(result) and len(repr(result)) < 1500 for result in results)
+    assert "Theorem 2" in results[0]._repr_html_()

@@ -11,6 +11,7 @@ from minimax.classes.machine import Machine
 from minimax.classes.names import Game, check_n, parse_game, resolve
 from minimax.classes.sizes import power
 from minimax.compiled import Array
+from minimax.display import fields_repr
 from minimax.errors import InputError, UnsupportedError
 from minimax.exact import over_common_denominator
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
@@ -23,6 +24,9 @@ class Disagreement(NamedTuple):
     sequence: History
     machine_loss: Fraction
     defined_loss: Fraction
+
+    def __repr__(self) -> str:
+        return fields_repr(self)
 
 
 def check_machine(

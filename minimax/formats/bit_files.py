@@ -2,16 +2,14 @@
 
 import os
 import re
-from itertools import pairwise
 
 from minimax.formats.bit_cells import LOST_ZEROS, Outcomes, string_bits
 from minimax.formats.bits import Bits, parse_bits
-from minimax.formats.headings import Layout, counts_up, label, lay_out, stem
+from minimax.formats.headings import Layout, counts_up, lay_out, stem
 from minimax.formats.numbers import resembles_number
 from minimax.formats.table import Cell, FilePath, Table, parse_table, read_text
 
 _ROLES = {"bit": {"bit", "bits", "outcome", "outcomes", "sequence", "y", "yt"}}
-_ROUND_LABELS = frozenset({"i", "n", "round", "step", "t", "time"})
 # A first line like this is bits with a typo, not a header.
 _LIKE_BITS = re.compile(r"[oOlI]|(?=.*[01+-]{3})\S+|b[01]+|[-+]+")
 _LIST = re.compile(r"(\s*+)[\[(]([^\[\]()]*+)[\])]\s*+")
@@ -48,10 +46,10 @@ def _column_of_bits(layout: Layout) -> int | None:
             return 1
         raise layout.error("two columns need a header; head the one with the bits y")
     layout.check_width()
-    _check_rounds_in_order(layout)
+    clocks = layout.round_columns()
     if named := layout.find(_ROLES):
         return named["bit"]
-    columns = [c for c in layout.others() if label(layout.headings[c]) not in _ROUND_LABELS]
+    columns = layout.others(clocks)
     if len(columns) == 1 or layout.width == 1:
         return columns[0] if columns else 0
     if len(layout.body) > 1 or None in map(stem, layout.headings):
@@ -60,15 +58,6 @@ def _column_of_bits(layout: Layout) -> int | None:
     if len(layout.table.rows[-1]) < layout.width:
         raise layout.table.cell(layout.body[0], layout.width - 1).error("needs a bit")
     return None
-
-
-def _check_rounds_in_order(layout: Layout) -> None:
-    for column, heading in enumerate(layout.headings):
-        texts = layout.texts(column) if label(heading) in _ROUND_LABELS else []
-        if layout.width > 1 and all(re.fullmatch("[0-9]{1,18}", text) for text in texts):
-            for row, (before, after) in enumerate(pairwise(map(int, texts)), layout.body.start + 1):
-                if after < before:
-                    raise layout.table.cell(row, column).error("is out of order; sort the rows")
 
 
 def _join(layout: Layout, column: int | None) -> str:

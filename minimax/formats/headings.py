@@ -17,6 +17,7 @@ REMARK_LABELS = frozenset({"comment", "comments", "note", "notes", "remark", "re
 Roles = Mapping[str, Collection[str]]
 """For each kind of column, the labels that it goes by."""
 
+_ROUND_LABELS = frozenset({"i", "n", "round", "step", "t", "time"})
 _NUMBERED = re.compile(r"([^0-9-]*+)([0-9]{1,9})")
 # One cell that ends in two numbers is a row of data with the wrong separator, not a title.
 _UNSPLIT_ROW = re.compile(r"[;,\t ][\d./%]++[;,\t ]++[\d./%]++$")
@@ -92,6 +93,16 @@ class Layout:
             if column not in taken
             and not (self.headings and label(self.headings[column]) in asides)
         ]
+
+    def round_columns(self) -> list[int]:
+        """The columns headed as round numbers. Rows that they show to be unsorted are refused."""
+        columns = [c for c, heading in enumerate(self.headings) if label(heading) in _ROUND_LABELS]
+        for column in columns if self.width > 1 else []:
+            numbered = (c for c in self.column(column) if re.fullmatch("[0-9]{1,18}", c.text))
+            for before, after in pairwise(numbered):
+                if int(after.text) < int(before.text):
+                    raise after.error("is out of order; sort the rows")
+        return columns
 
     def error(self, problem: str) -> InputError:
         """An error about the columns as a whole."""

@@ -15,6 +15,7 @@ import numpy as np
 from minimax.classes.base import Expert, ExpertClass, History, whole_number
 from minimax.classes.names import Game, check_n, resolve
 from minimax.compiled import Array
+from minimax.display import fields_repr
 from minimax.exact import Number
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.progress import progress_bar
@@ -38,6 +39,9 @@ class Level:
     """G_k, a smallest e_k-cover."""
     pairs: tuple[tuple[int | None, int], ...]
     """One (u, v) for each different member 1/2 + (v - u) / a_k of Q_k. None is the constant 1/2."""
+
+    def __repr__(self) -> str:
+        return fields_repr(self)
 
     @cached_property
     def _places(self) -> Array:

@@ -10,6 +10,7 @@ from typing import Any
 
 from minimax.classes.base import ExpertClass, History
 from minimax.classes.names import Game, parse_game, resolve
+from minimax.display import fields_repr
 from minimax.errors import InputError, LimitError
 from minimax.exact import over_common_denominator, ratio
 from minimax.formats.bits import Bits
@@ -46,6 +47,10 @@ class Outcome:
     guarantee_note: str
     """What the guarantee is and when it holds."""
     predictions: list[Fraction | float] = field(repr=False)
+
+    def __repr__(self) -> str:
+        return fields_repr(self)
+
     sequence: History = field(repr=False)
     """The scored rounds, without the prefix."""
 
@@ -128,7 +133,7 @@ def _guarantee(
         return predictor.regret_bound(), "sqrt((n/2) ln N), on every sequence"
     if isinstance(predictor, Chaining):
         bound = chaining_bound(
-            game, n, delta=predictor.chain.delta, restarts=predictor.prime, limits=limits
+            game, n, delta=predictor.chain.delta, prime=predictor.prime, limits=limits
         )
         return bound, "the chaining bound, on every sequence"
     if not isinstance(predictor, Playout):

@@ -2,7 +2,6 @@
 
 import os
 import re
-from itertools import pairwise
 
 from minimax.classes.advice import Experts
 from minimax.classes.base import ExpertClass, History
@@ -12,13 +11,12 @@ from minimax.errors import InputError
 from minimax.exact import integer_text
 from minimax.formats.bit_cells import Outcomes, cell_bits
 from minimax.formats.bit_files import read_bits
-from minimax.formats.headings import Layout, label, lay_out_named
+from minimax.formats.headings import Layout, lay_out_named
 from minimax.formats.numbers import parse_natural
 from minimax.formats.table import Cell, FilePath, parse_table, read_text
 
 _ROUND = re.compile("[0-9] *: *[01]")
 _ROLES = {"bit": {"bit", "label", "outcome", "y", "yt"}}
-_ROUND_LABELS = frozenset({"round", "step", "t", "time"})
 
 
 def read_sequence(path: FilePath, game: Game, n: int | None, with_prefix: bool) -> History:
@@ -57,9 +55,7 @@ def _read_rounds(path: FilePath, game: ExpertClass) -> History:
 
 def _shown(layout: Layout, bit: int, game: ExpertClass) -> list[str]:
     """One column, or for advice, one for each expert."""
-    clocks = [c for c, heading in enumerate(layout.headings) if label(heading) in _ROUND_LABELS]
-    for clock in clocks:
-        _require_rising(list(layout.column(clock)))
+    clocks = layout.round_columns()
     columns = layout.others([bit, *clocks])
     is_advice = isinstance(unshrunk(game)[0], Experts)
     if len(columns) == 1:
@@ -68,13 +64,6 @@ def _shown(layout: Layout, bit: int, game: ExpertClass) -> list[str]:
         raise layout.error(f"expected one column of what was shown, not {len(columns)}")
     outcomes = Outcomes()
     return list(map("".join, zip(*(outcomes.column(layout, c) for c in columns), strict=True)))
-
-
-def _require_rising(rounds: list[Cell]) -> None:
-    numbered = [cell for cell in rounds if re.fullmatch("[0-9]{1,18}", cell.text)]
-    for before, after in pairwise(numbered):
-        if int(after.text) < int(before.text):
-            raise after.error("is out of order; sort the rows")
 
 
 def _point(cell: Cell) -> str:

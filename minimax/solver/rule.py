@@ -8,6 +8,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import NamedTuple
 
+from minimax.display import fields_repr
+
 HALF = Fraction(1, 2)
 
 
@@ -44,6 +46,9 @@ class PredictionRange(NamedTuple):
 
     low: Fraction
     high: Fraction
+
+    def __repr__(self) -> str:
+        return fields_repr(self)
 
 
 def allowed_predictions(a: Fraction, b: Fraction, allowance: Fraction) -> PredictionRange | None:

@@ -8,8 +8,9 @@ from typing import Literal
 
 from minimax.classes.base import ExpertClass
 from minimax.classes.names import Game, check_n, game_label, resolve
+from minimax.display import result_html
 from minimax.errors import LimitError, UnsupportedError
-from minimax.exact import Number
+from minimax.exact import Number, brief_text
 from minimax.intervals import Interval
 from minimax.limits import Limits
 from minimax.solver.solving import solve
@@ -65,6 +66,17 @@ class Bounds:
     value: Fraction | None
     reason: str | None
     bounds: Mapping[str, Bound]
+
+    def _rows(self) -> dict[str, str]:
+        value = str(self.reason) if self.value is None else brief_text(self.value)
+        return {"V_n": value} | {b.name: str(b.interval or b.reason) for b in self.bounds.values()}
+
+    def __repr__(self) -> str:
+        rows = "".join(f"\n  {name}: {text}" for name, text in self._rows().items())
+        return f"<Bounds {self.game}, n = {self.n}{rows}>"
+
+    def _repr_html_(self) -> str:
+        return result_html(f"Bounds for {self.game}, n = {self.n}", self._rows())
 
 
 def bounds(
@@ -144,7 +156,7 @@ def _upper_bounds(
         "Theorem 4": partial(upper_bounds.dudley_bound, game, n, limits=limits),
         "Corollary 6": partial(upper_bounds.cover_bound, game, n, limits=limits),
         "Theorem 7": chaining,
-        "Corollary 9": partial(chaining, restarts=True),
+        "Corollary 9": partial(chaining, prime=True),
         "Theorem 12": partial(upper_bounds.linear_bound, game, n),
     }
     return {

@@ -12,6 +12,7 @@ from minimax.classes.base import ExpertClass
 from minimax.classes.markov import Markov
 from minimax.classes.names import Game, check_n, parse_game, resolve
 from minimax.classes.transforms import unshrunk
+from minimax.display import fields_repr
 from minimax.errors import InputError
 from minimax.formats.bits import Bits
 from minimax.limits import DEFAULT_LIMITS, Limits
@@ -30,6 +31,9 @@ class StrictCase(NamedTuple):
     value: Fraction
     bound: Fraction
     prefix: Bits | None = None
+
+    def __repr__(self) -> str:
+        return fields_repr(self)
 
 
 def rademacher_bound(

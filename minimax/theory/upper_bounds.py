@@ -73,10 +73,10 @@ def chaining_bound(
     n: int,
     *,
     delta: Number | str | None = None,
-    restarts: bool = False,
+    prime: bool = False,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Interval:
-    """Theorem 7, for experts within [delta, 1 - delta]; with `restarts`, Corollary 9.
+    """Theorem 7, for experts within [delta, 1 - delta]; with `prime`, Corollary 9.
 
     `delta` is the class's own margin by default, or 1/4 if every prediction is 1/2.
     """
@@ -89,7 +89,7 @@ def chaining_bound(
         count = count_experts(found, n, limits)
         steps = [Step(Fraction(0), count, count), Step(distance, 1, 1)]
     factor = (1 + 2 * chosen) / (chosen * (1 - 2 * chosen))
-    extra = 1 / (1 - 2 * chosen) if restarts else 0
+    extra = 1 / (1 - 2 * chosen) if prime else 0
 
     def formula(counts: Sequence[int]) -> Ball:
         radii = [ball(step.level) for step in steps]

@@ -60,7 +60,7 @@ def test_chaining_integrates_the_smallest_covers(seed, count, n):
     )
     plain = mpf(40) / 3 * sqrt(n) * integral
     assert_encloses(theory.chaining_bound(game, n, delta=delta), plain)
-    assert_encloses(theory.chaining_bound(game, n, delta=delta, restarts=True), plain + mpf(4) / 3)
+    assert_encloses(theory.chaining_bound(game, n, delta=delta, prime=True), plain + mpf(4) / 3)
 
 
 def test_delta():
