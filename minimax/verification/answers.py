@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import re
 import reprlib
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -98,8 +99,8 @@ def read_answer(line: bytes) -> Answer:
     try:
         value, places = parse_printed(text, "")
     except InputError:
-        if text.lower().lstrip("+-").startswith(("nan", "inf")):
-            return accept(float(text.lstrip("+")[: 3 + text.startswith("-")]))
+        if special := re.fullmatch(r"([+-]?(?:nan|inf))(?:inity|\(\w*\))?", text.lower()):
+            return accept(float(special[1]))
         message = f"it printed {reprlib.repr(text)}, not a number such as 0.25 or 1/4"
         raise Fault("not-a-number", f"{message}; other output belongs on stderr") from None
     return accept(value if places is None else Rounded(value))

@@ -25,6 +25,7 @@ class Claim:
     target: Fraction | None = None
     reference: Subject | None = None
     rounded_target: bool = False
+    trust_state: bool = False
 
     @property
     def tolerance(self) -> Fraction:

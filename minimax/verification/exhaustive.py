@@ -66,6 +66,8 @@ def check_exhaustively(claim: Claim) -> Finding:
             samples += [_played(block, s, answers) for s in wanted.get(block.head, ())]
             pace.check(done, total - done)
             bar.update()
+    if tally.earliest and tally.tolerance_then != claim.tolerance:
+        return check_exhaustively(claim)  # A later float may excuse that loss, but not others.
     assert tally.worst is not None
     regret, worst = tally.worst
     scope = all_sequences_text(claim)
@@ -85,6 +87,8 @@ class _Tally:
         self.earliest: Played | None = None
         self._safe_rounds = self._n
         """How many rounds pass before the one that is lost on `earliest`."""
+        self.tolerance_then = claim.tolerance
+        """The tolerance when `earliest` was found."""
         self._head: Played | None = None
 
     def add(self, block: Block, answers: list[Answer], expected: list[Answer] | None) -> None:
@@ -101,7 +105,7 @@ class _Tally:
         else:
             lost = self._first_loss(block, losses, one) if self._claim.exceeded_by(regret) else None
         if lost and lost[0] < self._safe_rounds:
-            self._safe_rounds = lost[0]
+            self._safe_rounds, self.tolerance_then = lost[0], self._claim.tolerance
             self.earliest = _played(block, completed(self._game, lost[1], self._n), answers)
 
     def _join(self, block: Block, answers: list[Answer]) -> None:

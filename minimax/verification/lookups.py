@@ -12,7 +12,7 @@ from minimax.verification.answers import Fault, Rounded
 from minimax.verification.subjects import Setting
 
 
-def mapping_function(table: Mapping[History, Any], skip: int = 0) -> Callable[[History], Any]:
+def _lookup(table: Mapping[History, Any], skip: int = 0) -> Callable[[History], Any]:
     """Looks a history up, less its first `skip` items."""
 
     def predict(history: History) -> Any:
@@ -22,6 +22,17 @@ def mapping_function(table: Mapping[History, Any], skip: int = 0) -> Callable[[H
             raise Fault("missing", "the strategy has no prediction for this history") from None
 
     return predict
+
+
+def mapping_function(table: Mapping[Any, Any], setting: Setting) -> Callable[[History], Any]:
+    """A key is a history that starts with the prefix, as a tuple or as a program gets it."""
+    game, k = setting.game, setting.game.prefix_length
+
+    def history(key: str) -> History:
+        text, place = key.removeprefix("b"), f"the key {key!r}"
+        return parse_bits(text[:k], place) + game.parse_history(text[k:], place)
+
+    return _lookup({history(key) if isinstance(key, str) else key: p for key, p in table.items()})
 
 
 def file_function(path: FilePath, setting: Setting) -> Callable[[History], Any]:
@@ -44,4 +55,4 @@ def file_function(path: FilePath, setting: Setting) -> Callable[[History], Any]:
             raise InputError(f"{row.place}: {problem}; is the file for this game and n?") from None
         exact = row.resolution is None
         table[prefix + history] = row.prediction if exact else Rounded(row.prediction)
-    return mapping_function(table, skip)
+    return _lookup(table, skip)

@@ -1,7 +1,10 @@
 """The exact worst regret as a longest path through pairs of a predictor's and a class's states."""
 
+from bisect import bisect_left
 from collections.abc import Hashable
+from fractions import Fraction
 from functools import lru_cache
+from operator import sub
 from typing import Any
 
 import numpy as np
@@ -9,9 +12,12 @@ from flint import fmpq
 
 from minimax.classes.base import History
 from minimax.classes.machine import Machine
-from minimax.errors import UnsupportedError
+from minimax.errors import LimitError, UnsupportedError
 from minimax.exact import from_flint
 from minimax.progress import progress_bar
+from minimax.solver.budget import Budget
+from minimax.solver.rule import Rule
+from minimax.solver.states import StatesEngine
 from minimax.verification.answers import Fault
 from minimax.verification.blocks import bit_places, completed, showing
 from minimax.verification.claims import Claim, Finding
@@ -21,7 +27,7 @@ from minimax.verification.probes import spot_checks
 from minimax.verification.state_graphs import StateGraph, explore, require_room, wrong_state
 from minimax.verification.subjects import Subject
 
-_Links = list[list[int]]
+_Links = list[tuple[int, ...]]
 """For each round and each node after it: ``parent * moves + move``."""
 
 
@@ -44,24 +50,33 @@ def check_merged(claim: Claim) -> Finding:
         raise UnsupportedError(f"states cannot be merged: {reason}")
     checks = spot_checks(claim)
     graph = _confirmed_graph(claim, claim.subject, checks)
-    regret, sequence = _worst(claim, graph)
+    game, n = claim.subject.game, claim.subject.n
+    paths = _Paths(claim, graph)
+    regret, sequence = paths.worst()
     _confirm(graph, [sequence])
-    graphs, earliest = [graph], None
+    graphs, lost = [graph], None
     if claim.reference:
         graphs.append(_confirmed_graph(claim, claim.reference, checks))
-        if (history := _first_difference(claim, *graphs)) is not None:
-            earliest = graph.along(completed(claim.subject.game, history, claim.subject.n))
-    count = sum(map(len, graph.answers)) // claim.subject.game.show_count
+        lost = _first_difference(claim, *graphs)
+    elif claim.solution and claim.exceeded_by(regret):
+        lost = paths.first_loss()
+    count = sum(map(len, graph.answers)) // game.show_count
     scope = f"{all_sequences_text(claim)}, through {count:,} merged states"
-    if trusted := any(each.trusted for each in graphs):
-        scope += (
-            ", provided that state() holds all that matters (objects with different contents "
-            f"share a state; they predicted alike, and {len(checks)} replays agreed)"
-        )
-    worst = graph.along(sequence)
-    return Finding(
-        "states", scope, from_flint(regret), worst, earliest=earliest, trusts_state=trusted
-    )
+    finding = Finding("states", scope, regret, graph.along(sequence))
+    finding.earliest = None if lost is None else graph.along(completed(game, lost, n))
+    finding.trusts_state = any(each.trusted for each in graphs)
+    if hidden := graph.hidden or graphs[-1].hidden:
+        finding.scope += ", provided that state() holds all that matters"
+        if not claim.trust_state:
+            finding.complete = False
+            finding.why_incomplete.append(
+                f"objects with equal state() differ in {hidden}, which may hide sequences: put "
+                "that in state(), keep it out of the object, or vouch for state() with "
+                "--trust-state (trust_state=True)"
+            )
+    elif finding.trusts_state:
+        finding.scope += ", of objects that are equal but for rounding"
+    return finding
 
 
 def _confirmed_graph(claim: Claim, subject: Subject, checks: list[History]) -> StateGraph:
@@ -89,42 +104,68 @@ def _exact(number: Any) -> Any:
     return fmpq(*number.as_integer_ratio())
 
 
-def _worst(claim: Claim, graph: StateGraph) -> tuple[Any, History]:
+class _Paths:
     """A node is a pair of states. It keeps the greatest loss, less costs, of any path to it."""
-    game, n = claim.subject.game, claim.subject.n
-    machine: Machine = game.machine(n)  # type: ignore[assignment]
-    shows, cost = game.show_count, lru_cache(maxsize=4096)(lambda code: _exact(machine.cost(code)))
-    states = machine.start(claim.prefixes)
-    own, totals = [graph.roots[p] for p in claim.prefixes], [fmpq(0)] * len(claim.prefixes)
-    links: _Links = []
-    sizes = []
-    with progress_bar(n, f"finding the worst sequence, n = {n}") as bar:
-        for answers, children in zip(graph.answers, graph.children, strict=True):
-            sizes.append(len(own))
-            require_room(claim.limits, sizes, n, 2 * shows, bytes_each=300)
-            stepped, codes = machine.step(states)
-            # Both are now indexed by node * moves + move.
-            rows = np.ascontiguousarray(stepped.transpose(3, 1, 2, 0)).reshape(-1, len(states))
-            costs = list(map(cost, codes.transpose(2, 0, 1).ravel().tolist()))
-            losses = [loss for p in map(_exact, answers) for loss in (p, 1 - p)]
-            best: dict[Hashable, tuple[Any, int, int]] = {}
-            for link, row in enumerate(rows):
-                node, move = divmod(link, 2 * shows)
-                edge = own[node] * 2 * shows + move
-                total, key = (
-                    totals[node] + losses[edge] - costs[link],
-                    (children[edge], row.tobytes()),
-                )
-                if key not in best or total > best[key][0]:
-                    best[key] = total, link, children[edge]
-            totals, chosen, own = map(list, zip(*best.values(), strict=True))
-            links.append(chosen)
-            states = np.ascontiguousarray(rows[chosen].T)
-            bar.update()
-    if finals := machine.final_costs(states):
-        totals = [total - _exact(final) for total, final in zip(totals, finals, strict=True)]
-    node = max(range(len(totals)), key=totals.__getitem__)
-    return totals[node], _path(claim, links, node)
+
+    def __init__(self, claim: Claim, graph: StateGraph) -> None:
+        game, n = claim.subject.game, claim.subject.n
+        machine: Machine = game.machine(n)  # type: ignore[assignment]
+        self._claim, self._machine, self._links = claim, machine, _Links()
+        moves, cost = 2 * game.show_count, lru_cache(4096)(lambda code: _exact(machine.cost(code)))
+        states = machine.start(claim.prefixes)
+        own, totals = [graph.roots[p] for p in claim.prefixes], [fmpq(0)] * len(claim.prefixes)
+        self._layers, sizes = [(states, tuple(totals))], []
+        with progress_bar(n, f"finding the worst sequence, n = {n}") as bar:
+            for answers, children in zip(graph.answers, graph.children, strict=True):
+                sizes.append(len(own))
+                require_room(claim.limits, sizes, n, moves, bytes_each=300)
+                stepped, codes = machine.step(states)
+                # All that follows is indexed by node * moves + move.
+                rows = np.ascontiguousarray(stepped.transpose(3, 1, 2, 0)).reshape(-1, len(states))
+                costs = map(cost, codes.transpose(2, 0, 1).ravel().tolist())
+                edges = (np.array(own)[:, None] * moves + np.arange(moves)).ravel()
+                losses = np.array([x for p in map(_exact, answers) for x in (p, 1 - p)], object)
+                reached = np.array(totals, object).repeat(moves) + losses[edges]
+                reached = list(map(sub, reached, costs))
+                after = np.array(children)[edges].tolist()
+                best: dict[Hashable, int] = {}
+                for link, key in enumerate(zip(after, map(np.ndarray.tobytes, rows), strict=True)):
+                    if reached[link] > reached[best.setdefault(key, link)]:
+                        best[key] = link
+                links = list(best.values())
+                own, totals = [after[i] for i in links], [reached[i] for i in links]
+                states = np.ascontiguousarray(rows[links].T)
+                self._links.append(tuple(links))
+                self._layers.append((states, tuple(totals)))
+                bar.update()
+
+    def worst(self) -> tuple[Fraction, History]:
+        states, totals = self._layers[-1]
+        if finals := self._machine.final_costs(states):
+            totals = tuple(map(sub, totals, map(_exact, finals)))
+        node = max(range(len(totals)), key=totals.__getitem__)
+        return from_flint(totals[node]), _path(self._claim, self._links, node)
+
+    def first_loss(self) -> History | None:
+        """A shortest history after which the adversary can break the claim, if that is in reach."""
+        claim, game, n = self._claim, self._claim.subject.game, self._claim.subject.n
+        budget = Budget(f"solving {game}", claim.limits, timed=True)
+        engine = StatesEngine(game, self._machine, n, Rule.CLIPPED, claim.limits, budget)
+
+        def lost_node(rounds: int) -> int | None:
+            states, totals = self._layers[rounds]
+            values = engine.values([(n - rounds, state.tobytes()) for state in states.T])
+            forced = (from_flint(x) + value for x, value in zip(totals, values, strict=True))
+            return next((node for node, x in enumerate(forced) if claim.exceeded_by(x)), None)
+
+        try:
+            engine.values(engine.starts(claim.prefixes))
+            # A claim that is lost stays lost, so the first such round can be found by halving.
+            rounds = bisect_left(range(n), True, min(n, 1), key=lambda t: lost_node(t) is not None)
+            node = lost_node(rounds)
+        except LimitError:
+            return None
+        return None if node is None else _path(claim, self._links[:rounds], node)
 
 
 def _first_difference(claim: Claim, theirs: StateGraph, ours: StateGraph) -> History | None:
@@ -146,7 +187,7 @@ def _first_difference(claim: Claim, theirs: StateGraph, ours: StateGraph) -> His
                     pair = theirs.children[t][2 * a + bit], ours.children[t][2 * b + bit]
                     following.setdefault(pair, 2 * (node * shows + show) + bit)
         pairs = list(following)
-        links.append(list(following.values()))
+        links.append(tuple(following.values()))
     return None
 
 

@@ -22,6 +22,7 @@ from minimax.verification.answers import (
     answer_text,
     any_rounded,
     as_number,
+    exact_array,
     fault_at,
 )
 from minimax.verification.blocks import bit_places
@@ -87,10 +88,15 @@ class Model(Online):
     context = None
 
     def __init__(
-        self, setting: Setting, factory: Factory, features: Callable[[History], Any] | None
+        self,
+        setting: Setting,
+        factory: Factory,
+        features: Callable[[History], Any] | None,
+        takes_classes: bool,
     ) -> None:
         super().__init__(setting, factory)
         self._features = features or self._usual_features
+        self._classes = {"classes": np.array([0, 1])} if takes_classes else {}
 
     def _usual_features(self, history: History) -> Sequence[int]:
         if self.game.has_side_information and isinstance(history[-1], tuple):
@@ -110,28 +116,53 @@ class Model(Online):
         return chances[1]
 
     def update(self, made: Any, history: History, bit: int) -> None:
-        made.partial_fit(self._row(history), np.array([bit]), classes=np.array([0, 1]))
+        made.partial_fit(self._row(history), np.array([bit]), **self._classes)
 
 
-class Learner(Online):
-    """An object that gets the experts' advice, and gives a prediction or weights.
-
-    `asks` names its method, and `updates` what its ``update`` takes: "advice", "losses" or "bit".
-    """
+class Informed(Online):
+    """An object whose methods take what their parameters name: "bit", "shown" or "history"."""
 
     def __init__(
-        self, setting: Setting, factory: Factory, asks: str, weights_first: bool, updates: list[str]
+        self, setting: Setting, factory: Factory, asks: str, takes: list[str], updates: list[str]
     ) -> None:
         super().__init__(setting, factory)
-        game = self.game
-        self._asks, self.weights_first, self._updates = asks, weights_first, updates
+        self._asks, self._takes, self._updates = asks, takes, updates
+        if "history" in takes + updates:
+            self.reads_history, self.context = True, None
+
+    def _argument(self, role: str, history: History, bit: int) -> Any:
+        if role == "shown":
+            return history[-1] if self.game.has_side_information else None
+        return history if role == "history" else bit
+
+    def predict(self, made: Any, history: History) -> Any:
+        return getattr(made, self._asks)(*[self._argument(r, history, 0) for r in self._takes])
+
+    def update(self, made: Any, history: History, bit: int) -> None:
+        made.update(*[self._argument(role, history, bit) for role in self._updates])
+
+
+class Learner(Informed):
+    """An object that may also take the experts' "advice" or "losses", and may give weights."""
+
+    def __init__(
+        self,
+        setting: Setting,
+        factory: Factory,
+        asks: str,
+        takes: list[str],
+        updates: list[str],
+        weights_first: bool,
+    ) -> None:
+        super().__init__(setting, factory, asks, takes, updates)
+        game, self.weights_first = self.game, weights_first
         self._experts = game.experts(self.n)
         self._latest: tuple[History | None, list[Fraction]] = (None, [])
-        self.reads_history = not game.has_side_information
-        if self.reads_history and not game.is_static:
-            self.context = (
-                game.prefix_length if isinstance(unshrunk(game)[0], Markov | Linear) else None
-            )
+        if not game.has_side_information and not self.reads_history:
+            self.reads_history = True
+            if not game.is_static:
+                is_recent = isinstance(unshrunk(game)[0], Markov | Linear)
+                self.context = game.prefix_length if is_recent else None
 
     def _advice(self, history: History) -> list[Fraction]:
         if self._latest[0] is not history:
@@ -143,19 +174,19 @@ class Learner(Online):
             self.rounded = self.rounded or any(a.denominator > 1 for a in self._latest[1])
         return self._latest[1]
 
+    def _argument(self, role: str, history: History, bit: int) -> Any:
+        if role not in ("advice", "losses"):
+            return super()._argument(role, history, bit)
+        advice = _plain(self._advice(history))
+        return advice if role == "advice" else tuple(abs(a - bit) for a in advice)
+
     def predict(self, made: Any, history: History) -> Any:
-        advice, ask = self._advice(history), getattr(made, self._asks)
-        given = ask() if self.weights_first else ask(_plain(advice))
+        advice, given = self._advice(history), super().predict(made, history)
         if not self.weights_first and not np.ndim(given):
             return given
-        weights = normalised(given, len(advice), self.tol, "weights")
-        mean = sum(w * a for w, a in zip(weights, advice, strict=True) if a) / sum(weights)
-        return Rounded(mean) if any_rounded(weights) else mean
-
-    def update(self, made: Any, history: History, bit: int) -> None:
-        advice = _plain(self._advice(history))
-        offered = {"bit": bit, "advice": advice, "losses": tuple(abs(a - bit) for a in advice)}
-        made.update(*(offered[name] for name in self._updates))
+        weights, rounded = normalised(given, len(advice), self.tol, "weights")
+        terms = (w if a == 1 else w * a for w, a in zip(weights, advice, strict=True) if a)
+        return (Rounded if rounded else Fraction)(sum(terms), sum(weights))
 
 
 def _plain(advice: list[Fraction]) -> tuple[float, ...]:
@@ -163,21 +194,23 @@ def _plain(advice: list[Fraction]) -> tuple[float, ...]:
     return tuple(a.numerator if a.denominator == 1 else float(a) for a in advice)
 
 
-def normalised(given: Any, count: int, tol: Fraction, what: str) -> list[Fraction]:
-    """The exact values of `count` numbers that must be a probability vector."""
-    if np.ndim(given) != 1 or len(given) != count:
-        raise Fault("weights", f"its {what} have the shape {np.shape(given)}, not ({count},)")
+def normalised(given: Any, count: int, tol: Fraction, what: str) -> tuple[list[Any], bool]:
+    """Exact multiples of `count` numbers that must sum to 1, and whether any was rounded."""
+    array = np.asarray(given)
+    if array.shape != (count,):
+        raise Fault("weights", f"its {what} have the shape {array.shape}, not ({count},)")
     numbers = list(map(as_number, given))
     if stray := [w for w in numbers if not 0 <= w < math.inf]:
         raise Fault("weights", f"its {what} include {answer_text(stray[0])}")
-    weights = [Rounded(w) if isinstance(w, float) else w for w in numbers]
-    total, allowed = sum(weights, Fraction(0)), Fraction(0)
-    if any_rounded(numbers):
-        # The sum may be off by the rounding of the type that holds it, whatever the tolerance.
-        kind = np.asarray(given).dtype
-        allowed = max(
-            tol, count * Fraction(float(np.finfo(kind if kind.kind == "f" else float).eps))
-        )
-    if not total or abs(total - 1) > allowed:
-        raise Fault("weights", f"its {what} sum to {answer_text(total)}, not 1")
-    return weights
+    weights, one = exact_array(numbers)
+    total, rounded = sum(weights), any_rounded(numbers)
+    allowed = _allowed_excess(array.dtype, count, tol) if rounded else 0
+    if not total or abs(total - one) * allowed.denominator > allowed.numerator * one:
+        raise Fault("weights", f"its {what} sum to {answer_text(Fraction(total, one))}, not 1")
+    return list(weights), rounded
+
+
+def _allowed_excess(kind: np.dtype[Any], count: int, tol: Fraction) -> Fraction:
+    """A sum may be off by the rounding of the type that holds it, whatever the tolerance."""
+    eps = count * float(np.finfo(kind if kind.kind == "f" else float).eps)
+    return Fraction(eps) if eps > float(tol) else tol

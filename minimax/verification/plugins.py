@@ -1,7 +1,6 @@
 """From whatever a user hands over to a subject."""
 
 import copy
-import inspect
 import reprlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -21,16 +20,23 @@ from minimax.solver.solution import Solution
 from minimax.verification.answers import fault_at
 from minimax.verification.blocks import showing
 from minimax.verification.lookups import file_function, mapping_function
-from minimax.verification.online import Factory, Learner, Model, Online
+from minimax.verification.online import Factory, Informed, Learner, Model, Online
 from minimax.verification.programs import Piped, Program
+from minimax.verification.signatures import (
+    HORIZON,
+    is_variadic,
+    parameters,
+    required,
+    role,
+    update_roles,
+    with_horizon,
+)
 from minimax.verification.subjects import Function, Setting, Subject, WholeSequence
 
 Kind = Literal["auto", "function", "sequence", "factory"]
 
-_HORIZON = {"n", "horizon", "T", "rounds"}
 _EXPERT_COUNT = {"experts", "n_experts", "num_experts"}
-_FACTORY_PARAMETERS = {"prefix", "seed", *_HORIZON, *_EXPERT_COUNT}
-_BIT = {"bit", "y", "outcome", "label"}
+_FACTORY_PARAMETERS = {"prefix", "seed", *HORIZON, *_EXPERT_COUNT}
 
 
 class Request(NamedTuple):
@@ -64,7 +70,7 @@ def _subject(given: Any, request: Request) -> Subject:
     if isinstance(given, str):
         return _named(given, request)
     if isinstance(given, Mapping):
-        return Function(setting, mapping_function(given))
+        return Function(setting, mapping_function(given, setting))
     if isinstance(given, Solution):
         given = given.predictor
     if kind == "auto" and not isinstance(given, type) and _is_player(given):
@@ -75,17 +81,18 @@ def _subject(given: Any, request: Request) -> Subject:
             f"file or the name of a predictor, not {reprlib.repr(given)}"
         )
     if kind == "sequence":
-        return WholeSequence(setting, _with_horizon(given, setting.n))
+        return WholeSequence(setting, with_horizon(given, setting.n))
     certain = kind == "factory" or (kind == "auto" and isinstance(given, type))
-    if certain or (kind == "auto" and _FACTORY_PARAMETERS.issuperset(_required(given))):
+    possible = _FACTORY_PARAMETERS.issuperset(required(given)) and not is_variadic(given)
+    if certain or (kind == "auto" and possible):
         factory = _factory(given, request)
         try:
             made = factory(request.prefix)
         except (Exception, SystemExit) as error:
             raise fault_at(request.prefix, error) from error
-        if certain or _is_player(made) or not _parameters(given):
-            return _online(factory, made, request, "prefix" in _parameters(given))
-    return Function(setting, _with_horizon(given, setting.n))
+        if certain or _is_player(made) or not parameters(given):
+            return _online(factory, made, request, "prefix" in parameters(given))
+    return Function(setting, with_horizon(given, setting.n))
 
 
 def _named(name: str, request: Request) -> Subject:
@@ -102,52 +109,22 @@ def _named(name: str, request: Request) -> Subject:
     return subject
 
 
-def _parameters(function: Any) -> Mapping[str, inspect.Parameter]:
-    try:
-        return inspect.signature(function).parameters
-    except (TypeError, ValueError):  # Compiled code may not say.
-        return {"history": inspect.Parameter("history", inspect.Parameter.VAR_POSITIONAL)}
-
-
-def _required(function: Any) -> list[str]:
-    return [
-        name
-        for name, p in _parameters(function).items()
-        if p.default is p.empty and p.kind is not p.VAR_KEYWORD
-    ]
-
-
-def _with_horizon(function: Callable[..., Any], n: int) -> Callable[[History], Any]:
-    """``function(history, n)``, or ``function(history)`` if it has no place for n."""
-    parameters, required = _parameters(function), _required(function)
-    variadic = any(p.kind is p.VAR_POSITIONAL for p in parameters.values())
-    keyword = next((name for name in list(parameters)[1:] if name in {*_HORIZON, "N"}), None)
-    if not parameters or (len(required) > 2 and not variadic):
-        raise InputError(f"the function must take (history, n) or (history), not {(*required,)}")
-    if keyword and (parameters[keyword].kind is inspect.Parameter.KEYWORD_ONLY or not required[1:]):
-        return partial(function, **{keyword: n})
-    return (lambda history: function(history, n)) if variadic or required[1:] else function
-
-
 def _factory(make: Callable[..., Any], request: Request) -> Factory:
     """Gives `make` what its parameters name. Under sampling, each object gets a new seed."""
-    (game, n, _), parameters = request.setting, _parameters(make)
-    required = [
-        p for p in _required(make) if parameters[p].kind is not inspect.Parameter.VAR_POSITIONAL
-    ]
-    unknown = [name for name in required if name not in _FACTORY_PARAMETERS]
+    (game, n, _), named, needed = request.setting, parameters(make), required(make)
+    unknown = [name for name in needed if name not in _FACTORY_PARAMETERS]
     if unknown:
         raise InputError(
             f"the factory needs {unknown[0]}, and can be given only n, prefix, experts or seed; "
             "wrap it in a function that takes some of these"
         )
-    fixed = {name: n for name in parameters if name in _HORIZON}
-    fixed |= {name: game.expert_count(n) for name in parameters if name in _EXPERT_COUNT}
+    fixed = {name: n for name in named if name in HORIZON}
+    fixed |= {name: game.expert_count(n) for name in named if name in _EXPERT_COUNT}
     seeds = count(request.seed << 20, int(request.sampled))
-    takes_seed = "seed" in required or ("seed" in parameters and request.sampled)
+    takes_seed = "seed" in needed or ("seed" in named and request.sampled)
 
     def factory(prefix: Bits) -> Any:
-        extra: dict[str, Any] = {"prefix": prefix} if "prefix" in parameters else {}
+        extra: dict[str, Any] = {"prefix": prefix} if "prefix" in named else {}
         return make(**fixed, **extra, **({"seed": next(seeds) % 2**32} if takes_seed else {}))
 
     return factory
@@ -176,26 +153,37 @@ def _online(factory: Factory, made: Any, request: Request, sees_prefix: bool) ->
     if _has(made, "partial_fit"):
         if not _has(made, "predict_proba"):
             raise InputError(f"{name} has no predict_proba; for SGDClassifier, set loss='log_loss'")
-        return Model(setting, factory, request.features)
+        takes_classes = "classes" in parameters(made.partial_fit) or any(
+            p.kind is p.VAR_KEYWORD for p in parameters(made.partial_fit).values()
+        )
+        return Model(setting, factory, request.features, takes_classes)
     if not _has(made, "update") or not (_has(made, "predict") or _has(made, "weights")):
         raise InputError(
             f"{name} needs the methods predict and update, weights and update, or partial_fit and "
             "predict_proba"
         )
     asks = "predict" if _has(made, "predict") else "weights"
-    ask, takes = getattr(made, asks), _required(made.update)
+    ask = getattr(made, asks)
+    shows_advice = game.has_side_information and isinstance(showing(game, 0)[0], tuple)
+    shown = "shown" if game.has_side_information else None
     # A nameless argument is advice, unless the game shows something else.
-    shows_points = game.has_side_information and not isinstance(showing(game, 0)[0], tuple)
-    needs = [name for name in _required(ask) if name != "shown"]
-    advised = "advice" in _parameters(ask) or (bool(needs) and not shows_points)
-    weights_first = not advised and (asks == "weights" or _gives_weights(ask))
-    if advised or weights_first:
-        usual = "losses" if weights_first else "bit"
-        names = ["advice", "bit"] if len(takes) > 1 else [usual]
-        updates = [
-            _role(taken, otherwise) for taken, otherwise in zip([*takes, ""], names, strict=False)
-        ]
-        return Learner(setting, factory, asks, weights_first, updates)
+    nameless = "advice" if shows_advice or not shown else shown
+    takes = [role(name) or nameless for name in required(ask)]
+    takes = ["advice"] if "advice" in parameters(ask) else takes
+    if takes not in ([], ["advice"], ["shown"], ["history"]):
+        raise InputError(
+            f"{name}.{asks} may take the advice, what is shown or the history, no more"
+        )
+    advised = takes == ["advice"]
+    weights_first = not advised and (asks == "weights" or (not takes and _gives_weights(ask)))
+    beside = "advice" if advised or weights_first else shown
+    updates = update_roles(made.update, "losses" if weights_first else "bit", beside)
+    if advised or weights_first or {"advice", "losses"} & {*updates}:
+        return Learner(setting, factory, asks, takes, updates, weights_first)
+    if shown and parameters(ask):
+        takes = takes or [shown]
+    if takes != ["shown"] * bool(shown) or updates != ["bit"]:
+        return Informed(setting, factory, asks, takes, updates)
     subject = Online(setting, factory)
     if game.prefix_length and not sees_prefix:
         subject.hints.append("it never saw the prefix: make it with a factory that takes `prefix`")
@@ -206,15 +194,3 @@ def _gives_weights(predict: Callable[[], Any]) -> bool:
     with suppress(Exception, SystemExit):  # The check proper will meet the error, and report it.
         return np.size(predict()) > 1
     return False
-
-
-def _role(parameter: str, otherwise: str) -> str:
-    if parameter in _BIT:
-        return "bit"
-    return (
-        "losses"
-        if parameter.startswith("loss")
-        else "advice"
-        if parameter == "advice"
-        else otherwise
-    )

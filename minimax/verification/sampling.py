@@ -6,6 +6,7 @@ bound makes all the intervals hold together.
 """
 
 import math
+from collections.abc import Iterator
 from contextlib import closing
 from fractions import Fraction
 from itertools import chain, repeat
@@ -42,6 +43,8 @@ class Estimate(NamedTuple):
     regret: Interval
     excess: Interval
     """By how much the claim is missed: in regret, or in the largest difference of predictions."""
+    plays: Iterator[tuple[Played, list[Fraction]]]
+    """The means and their radii along every sequence."""
 
 
 def estimate(claim: Claim, sampling: Sampling) -> Estimate:
@@ -76,9 +79,14 @@ def estimate(claim: Claim, sampling: Sampling) -> Estimate:
         f"the mean prediction on {all_sequences_text(claim)}, from {sampling.samples:,} samples, "
         f"with confidence {float(sampling.confidence)} and margin {float(sampling.margin):g}"
     )
-    answers, widths = ([Fraction(int(x), _GRID) for x in row[worst]] for row in (means, radii))
-    finding = Finding("sampling", scope, max(regrets(0)), Played(sequences[worst], [*answers]))
-    return Estimate(finding, widths, regret, excess)
+
+    def play(at: int) -> tuple[Played, list[Fraction]]:
+        answers, widths = ([Fraction(int(x), _GRID) for x in row[at]] for row in (means, radii))
+        return Played(sequences[at], [*answers]), widths
+
+    witness, widths = play(worst)
+    finding = Finding("sampling", scope, max(regrets(0)), witness)
+    return Estimate(finding, widths, regret, excess, map(play, range(len(sequences))))
 
 
 def _intervals(claim: Claim, sequences: list[History], sampling: Sampling) -> tuple[Array, Array]:

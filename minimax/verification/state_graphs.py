@@ -1,32 +1,29 @@
 """Every state that a predictor with ``state()`` can reach, round by round.
 
 A wrong ``state()`` would hide sequences from the check, so it is not simply believed. Two objects
-with equal states are merged outright only if their contents are equal too. Otherwise a few are
-kept apart, and the rest must at least predict alike.
+with equal states are merged outright only if their contents are equal too. Otherwise they must
+at least predict alike, and if they differ by more than rounding, a few are kept apart and the
+graph records that it proves nothing about the rest.
 """
 
-import copy
-from collections import deque
+import math
 from collections.abc import Hashable, Iterator
-from fractions import Fraction
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from minimax.classes.base import History
-from minimax.errors import LimitError, UnsupportedError
+from minimax.errors import LimitError
 from minimax.formats.bits import Bits, bits_text
 from minimax.limits import Forecast, Limits
 from minimax.progress import progress_bar
 from minimax.verification.answers import Answer, Fault, accept, answer_text, any_rounded, fault_at
 from minimax.verification.blocks import bit_places, showing
 from minimax.verification.claims import Pace
+from minimax.verification.contents import copied, difference, same_contents
 from minimax.verification.online import Online
 from minimax.verification.subjects import Played
 
 _KEPT_APART = 2
-_CONTENT_DEPTH = 12
-_ATOMS = frozenset({int, float, bool, str, bytes, bytearray, Fraction, frozenset, set})
+_BITS = ((0,), (1,))
 _DOUBLING_FROM = 4096
 
 
@@ -36,10 +33,12 @@ class StateGraph(NamedTuple):
 
     subject: Online
     roots: dict[Bits, int]
-    answers: list[list[Answer]]
-    children: list[list[int]]
+    answers: list[tuple[Answer, ...]]
+    children: list[tuple[int, ...]]
     trusted: bool
     """Some objects were merged on the word of ``state()``, though their contents differ."""
+    hidden: str | None
+    """What some of those differ in, if it is more than rounding."""
 
     def along(self, sequence: History) -> Played:
         game, found = self.subject.game, []
@@ -78,21 +77,21 @@ def explore(subject: Online, prefixes: list[Bits], limits: Limits) -> StateGraph
     shows = [showing(game, show) for show in range(game.show_count)]
     layer = _Layer(subject, shows)
     roots = {prefix: layer.add(subject.fresh(prefix), prefix) for prefix in prefixes}
-    answers, children, sizes, trusted = [], [], [], False
+    answers, children, sizes, trusted, hidden = [], [], [], False, None
     pace = Pace(f"merging states at n = {n}", limits)
     with progress_bar(n, f"merging states, n = {n}") as bar:
         for t in range(n):
             sizes.append(len(layer.members))
             require_room(limits, sizes, n, 2 * len(shows), bytes_each=1000)
             following = _Layer(subject, shows) if t + 1 < n else None
-            children.append(list(layer.advance(following)))
-            answers.append(layer.answers)
-            trusted |= bool(layer.doubtful)
+            children.append(tuple(layer.advance(following)))
+            answers.append(tuple(layer.answers))  # The garbage collector skips such tuples.
+            trusted, hidden = trusted or bool(layer.doubtful), hidden or layer.hidden
             subject.rounded = subject.rounded or any_rounded(layer.answers)
             layer = following or layer
             pace.check(sum(sizes), sizes[-1] * (n - 1 - t))
             bar.update()
-    return StateGraph(subject, roots, answers, children, trusted)
+    return StateGraph(subject, roots, answers, children, trusted, hidden)
 
 
 class _Layer:
@@ -105,6 +104,7 @@ class _Layer:
         self.answers: list[Answer] = []
         self.doubtful: list[tuple[Any, History, int]] = []
         """Objects that claim the state of the member with this number, but differ from it."""
+        self.hidden: str | None = None
 
     def add(self, made: Any, history: History) -> int:
         """The number of the member that stands for `made`."""
@@ -116,7 +116,12 @@ class _Layer:
         for number in numbers:
             if self._subject.is_ours or same_contents(made, self.members[number][0]):
                 return number
+        for number in numbers:
+            if same_contents(made, self.members[number][0], noise=True):
+                self.doubtful.append((made, history, number))
+                return number
         if len(numbers) == _KEPT_APART:
+            self.hidden = self.hidden or difference(made, self.members[numbers[0]][0])
             self.doubtful.append((made, history, numbers[0]))
             return numbers[0]
         numbers.append(len(self.members))
@@ -129,12 +134,12 @@ class _Layer:
         for member, past in self.members:
             for made, history, answer in self._ask(member, past):
                 self.answers.append(answer)
-                for bit, twin in enumerate((_copy(made), made)):
+                for bit, twin in ((0, copied(made)), (1, made)):
                     try:
                         subject.update(twin, history, bit)
                     except (Exception, SystemExit) as error:
                         raise fault_at(history, error) from error
-                    yield following.add(twin, (*history, bit)) if following else 0
+                    yield following.add(twin, history + _BITS[bit]) if following else 0
         for member, past, number in self.doubtful:
             for show, (_, history, answer) in enumerate(self._ask(member, past)):
                 if not subject.alike(
@@ -144,7 +149,7 @@ class _Layer:
 
     def _ask(self, member: Any, past: History) -> Iterator[tuple[Any, History, Answer]]:
         for shown in self._shows:
-            made = member if shown is self._shows[-1] else _copy(member)
+            made = member if shown is self._shows[-1] else copied(member)
             try:
                 answer = accept(self._subject.predict(made, history := past + shown))
             except (Exception, SystemExit) as error:
@@ -164,49 +169,12 @@ def wrong_state(
     source = "the merged states"
     if other is not None:
         source = f"the same state() after b{bits_text(other[:k])}{game.history_text(other[k:])}"
+    cause = "state() leaves out something that its predictions depend on, or its copies share data"
+    if math.isclose(answer, merged, abs_tol=1e-5):
+        cause += "; if that is only rounding, raise --tol to n times the difference"
     return Fault(
         "wrong-state",
         f"it predicts {answer_text(answer)} here, but {source[:120]} gave {answer_text(merged)}: "
-        "state() leaves out something that its predictions depend on, or its copies share data",
+        + cause,
         history,
     )
-
-
-def _copy(made: Any) -> Any:
-    try:
-        return copy.deepcopy(made)
-    except Exception as error:
-        raise UnsupportedError(f"merging states needs a copy of the predictor: {error}") from error
-
-
-def same_contents(first: Any, second: Any, depth: int = _CONTENT_DEPTH) -> bool:
-    """Whether two objects hold equal data throughout. When in doubt, no."""
-    if first is second:
-        return True
-    kind = type(first)
-    if kind is not type(second) or not depth:
-        return False
-    if kind in _ATOMS:
-        return bool(first == second)
-    if kind is dict:
-        if first.keys() != second.keys():
-            return False
-        pairs: Any = ((value, second[key]) for key, value in first.items())
-    elif kind in (list, tuple, deque):
-        if len(first) != len(second):
-            return False
-        pairs = zip(first, second, strict=True)
-    elif isinstance(first, np.ndarray | np.generic):
-        return first.dtype == second.dtype and np.array_equal(first, second)
-    else:
-        try:
-            pairs = zip(_parts(first), _parts(second), strict=True)
-        except Exception:
-            return False
-    return all(a is b or same_contents(a, b, depth - 1) for a, b in pairs)
-
-
-def _parts(thing: Any) -> list[Any]:
-    """What copying would read from an object."""
-    _, arguments, state, items, entries = (*thing.__reduce_ex__(4), None, None, None)[:5]
-    return [state, arguments, items and list(items), entries and list(entries)]

@@ -18,6 +18,7 @@ from minimax.verification.traces import Round, trace
 
 _LOCAL_FAULTS = ("out-of-range", "nan", "not-a-number", "weights", "missing", "exception")
 _SHORTER_LEAVES = 4096
+_EARLY_LEAVES = 256
 
 
 def judged(claim: Claim, finding: Finding) -> dict[str, Any]:
@@ -32,7 +33,9 @@ def judged(claim: Claim, finding: Finding) -> dict[str, Any]:
     rounds = tuple(trace(claim, replays[0]))
     lost = finding.earliest and _first_lost(claim, finding.earliest, trace(claim, finding.earliest))
     failed = claim.exceeded_by(regret) or bool(claim.reference and lost)
-    lost = (lost or _first_lost(claim, replays[0], rounds)) if failed else None
+    if failed:
+        early = () if finding.complete else _lost_near_the_start(claim)
+        lost = _shortest([lost, _first_lost(claim, replays[0], rounds), *early])
     arithmetic = f"tolerance {float(claim.tolerance):g}" if claim.tolerance else "judged exactly"
     notes = finding.why_incomplete
     if failed:
@@ -42,7 +45,7 @@ def judged(claim: Claim, finding: Finding) -> dict[str, Any]:
         "scope": f"{finding.scope}; {arithmetic}",
         "regret": regret,
         "trace": rounds,
-        "lost": lost,
+        "lost": lost if failed else None,
         "notes": tuple(notes),
     }
 
@@ -51,6 +54,7 @@ def judged_by_mean(claim: Claim, found: Estimate, sampling: Sampling) -> dict[st
     """Fail if the claim is surely missed, and pass if it is surely missed by under the margin."""
     finding, excess, notes = found.finding, found.excess, []
     rounds = tuple(trace(claim, finding.worst, found.radii))
+    losses = (_first_lost(claim, play, trace(claim, play, radii)) for play, radii in found.plays)
     failed = excess.lower > claim.tolerance
     verdict = "fail" if failed else "pass" if excess.upper <= sampling.margin else "undecided"
     if verdict == "undecided":
@@ -63,7 +67,7 @@ def judged_by_mean(claim: Claim, found: Estimate, sampling: Sampling) -> dict[st
         "regret": finding.regret,
         "regret_interval": found.regret,
         "trace": rounds,
-        "lost": _first_lost(claim, finding.worst, rounds) if failed else None,
+        "lost": _shortest(losses) if failed else None,
         "notes": (*notes, *claim.subject.hints * failed),
     }
 
@@ -96,6 +100,19 @@ def _first_lost(claim: Claim, played: Played, rounds: Iterable[Round]) -> Lost |
             k = game.prefix_length
             return Lost(history[:k], history[k:], row.prediction, row.allowed)
     return None
+
+
+def _shortest(losses: Iterable[Lost | None]) -> Lost | None:
+    return min(filter(None, losses), key=lambda lost: len(lost.history), default=None)
+
+
+def _lost_near_the_start(claim: Claim) -> Iterator[Lost | None]:
+    """A search meets few histories, but all the short ones can be tried."""
+    subject, game = claim.subject, claim.subject.game
+    depth = min(depth_within(2 * game.show_count, _EARLY_LEAVES // len(claim.prefixes)), subject.n)
+    if depth and subject.causal and (claim.reference is None or claim.reference.causal):
+        starts = [start for prefix in claim.prefixes for start in game.continuations(prefix, depth)]
+        yield from (_first_lost(claim, play, trace(claim, play)) for play in subject.play(starts))
 
 
 def _explanations(

@@ -23,6 +23,7 @@ from minimax.verification import exhaustive, merged, verdicts
 from minimax.verification.answers import Fault, answer_text
 from minimax.verification.claims import Claim, Finding
 from minimax.verification.plugins import Kind, Request, plug_in
+from minimax.verification.probes import spot_checks
 from minimax.verification.reports import Diagnosis, Verification
 from minimax.verification.sampling import Sampling, estimate
 from minimax.verification.search import search
@@ -55,6 +56,7 @@ def verify(
     method: Method = "auto",
     kind: Kind = "auto",
     features: Callable[[History], Any] | None = None,
+    trust_state: bool = False,
     seed: int = 0,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Verification:
@@ -95,7 +97,11 @@ def verify(
         if subject.weights_first and optimality:
             raise _harder_game(found, n)
         target = value if optimality else limit
-        claim = Claim(subject, prefixes, solution, limits, seed, target, reference, rounded)
+        claim = Claim(
+            subject, prefixes, solution, limits, seed, target, reference, rounded, trust_state
+        )
+        if reference:
+            _require_steady(reference, spot_checks(claim)[-8:])
         if sampling:
             return result(**verdicts.judged_by_mean(claim, estimate(claim, sampling), sampling))
         return result(**verdicts.judged(claim, _find(claim, method)))
@@ -199,6 +205,17 @@ def _reference(given: Any, request: Request) -> Subject:
         return plug_in(given, request)
     except Fault as fault:
         raise _bad_reference(request.setting.game, fault) from fault
+
+
+def _require_steady(reference: Subject, sequences: list[History]) -> None:
+    """A randomised reference would fail every predictor."""
+    plays = reference.play(sequences * 2)
+    try:
+        for first, second in zip(plays, plays[len(sequences) :], strict=False):
+            reference.require_consistent(first, second)
+    except Fault as fault:
+        fault.message = "it gave two different answers for this history"
+        raise _bad_reference(reference.game, fault) from fault
 
 
 def _bad_reference(game: ExpertClass, fault: Fault) -> InputError:

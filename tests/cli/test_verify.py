@@ -82,3 +82,23 @@ def test_terminating_minimax_stops_the_program():
             time.sleep(0.05)
         process.send_signal(signal.SIGTERM)
     assert not psutil.pid_exists(int(Path("pid").read_text()))
+
+
+def test_a_log_in_the_object_needs_trust_state(run, tmp_path):
+    (tmp_path / "logs.py").write_text(
+        "class Logs:\n"
+        "    log = ()\n"
+        "    predict = state = lambda self: 0\n"
+        "    def update(self, bit): self.log += (bit,)\n"
+    )
+    arguments = (
+        "verify",
+        "constant",
+        "-n",
+        40,
+        "--python",
+        f"{tmp_path}/logs.py:Logs",
+        "--bound",
+        40,
+    )
+    assert [run(*arguments, *flag).status for flag in ([], ["--trust-state"])] == [3, 0]

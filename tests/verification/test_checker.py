@@ -136,7 +136,7 @@ def test_layout_is_no_edit(tmp_path, encoding):
 
 def test_a_bad_strategy_is_shown_its_sequence():
     data = changed(json.loads(STORED.read_text()), ("strategy", "0", 7, 3), "0")
-    with pytest.raises(checker.Rejected, match="prefix 0 has a regret above .* on b00000111"):
+    with pytest.raises(checker.Rejected, match=r"prefix 0 has a regret above .* on b00000111"):
         checker.confirm(data)
 
 

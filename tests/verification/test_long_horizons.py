@@ -4,10 +4,11 @@ import math
 import threading
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import minimax
-from minimax.verification.state_graphs import same_contents
+from minimax.verification.contents import copied, same_contents
 
 
 def test_our_minimax_predictor_is_optimal_over_merged_states():
@@ -49,7 +50,7 @@ def logging(faulty):
 
 
 def test_trust_in_state_is_declared_and_avoided_where_it_can_be(faulty, logging):
-    far = minimax.verify(logging, "constant", 40, bound=faulty.hedge_bound(40))
+    far = minimax.verify(logging, "constant", 40, bound=faulty.hedge_bound(40), trust_state=True)
     assert far.passed
     assert "provided that state()" in far.scope
 
@@ -59,6 +60,42 @@ def test_trust_in_state_is_declared_and_avoided_where_it_can_be(faulty, logging)
 
     near = minimax.verify(Rare, "constant", 15, agree_with=faulty.Hedge)
     assert near.verdict == "fail"
+
+
+def test_a_state_that_hides_one_bad_sequence_does_not_pass(faulty, logging):
+    class Trapdoor(logging):
+        """Gives up long after a start that no spot check plays, and no kept object has seen."""
+
+        def predict(self):
+            sprung = self.past.startswith("0110100110111010") and len(self.past) > 20
+            return 0.0 if sprung else super().predict()
+
+    result = minimax.verify(Trapdoor, "constant", 40, bound=faulty.hedge_bound(40))
+    assert result.verdict == "undecided"
+    assert "differ in `past`" in result.notes[0]
+
+
+def test_contents_that_differ_by_rounding_are_merged(faulty):
+    class Accumulates(faulty.Hedge):
+        logit = 0.0
+
+        def predict(self):
+            return 1 / (1 + math.exp(-self.logit))
+
+        def update(self, bit):
+            super().update(bit)
+            self.logit += self.rate * (2 * bit - 1)
+
+    result = minimax.verify(Accumulates, "constant", 40, bound=faulty.hedge_bound(40))
+    assert result.passed
+    assert "820 merged states, of objects that are equal but for rounding" in result.scope
+
+
+def test_a_search_shows_a_loss_near_the_start_that_is_off_its_witness(faulty):
+    def predict(history, n):
+        return 0 if len(history) == 20 or history == (1, 1, 0) else faulty.cover(history, n)
+
+    assert minimax.verify(predict, "constant", 50).lost.history == (1, 1, 0)
 
 
 def test_a_late_effect_of_hidden_state_is_found(logging):
@@ -155,3 +192,30 @@ def test_contents_are_compared_in_depth():
     assert not same_contents(Box(1), Box(1.0))
     assert not same_contents(Box(lambda: 1), Box(lambda: 1))
     assert not same_contents(cycle, other)
+    assert not same_contents(Box({0: 1, 1: 1}), Box({1: 1, 0: 1}))
+    assert not same_contents(np.ones(2), np.ones((1, 2)))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_noise"),
+    [
+        (0.1 + 0.2, 0.3, True),
+        (0.1 + 0.2 - 0.3, 0.0, True),
+        (1e-300, 0.0, False),
+        (1e-13, 1e-15, False),
+    ],
+)
+def test_a_tiny_weight_is_not_rounding_noise(first, second, is_noise):
+    assert not same_contents(np.array([first]), np.array([second]))
+    assert same_contents(np.array([first]), np.array([second]), noise=True) == is_noise
+
+
+@pytest.mark.parametrize("base", [object, list, type("Slotted", (), {"__slots__": ("slot",)})])
+def test_a_copy_is_deep_and_keeps_its_inner_links(base):
+    made = type("Made", (base,), {})([7]) if base is list else type("Made", (base,), {})()
+    made.slot = made.alias = []
+    twin = copied(made)
+    assert twin.slot is twin.alias is not made.slot
+    assert same_contents(made, twin)
+    (twin if base is list else twin.slot).append(1)
+    assert not same_contents(made, twin)

@@ -177,8 +177,6 @@ def test_what_is_no_predictor_is_refused(given):
         minimax.verify(given, "constant", 2)
 
 
-def test_the_audits_of_published_learners(examples):
-    sgd = runpy.run_path(str(examples / "audit_sgd.py"))["MODELS"]["default rate"]
-    assert regret(sgd, "constant", 3) > math.sqrt(3 * math.log(2) / 2)
+def test_the_adapter_for_noregret_is_exponential_weights(examples):
     hedge = runpy.run_path(str(examples / "audit_noregret.py"))["Hedge"]
     assert minimax.verify(hedge, "constant", 5, agree_with="exponential-weights")

@@ -118,3 +118,17 @@ def test_the_c_example(examples, tmp_path):
     assert "only 6 significant digits" in short.notes[0]
     assert minimax.verify(Program([binary, "6"]), "constant", 12, tol=short.notes[0].split()[-1])
     assert minimax.verify(Program(binary), "constant", 40).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("info:", "not-a-number"),
+        ("+-nan", "not-a-number"),
+        ("-nan(ind)", "nan"),
+        ("Infinity", "out-of-range"),
+    ],
+)
+def test_only_nan_and_infinity_are_read_as_such(line, kind):
+    program = Program(f"sed 's/.*/{line}/'")
+    assert minimax.verify(program, "constant", 1).diagnosis.kind == kind

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from oracle import games, loss_of, plain_values, worst_regret
 
@@ -228,3 +228,24 @@ def test_a_fixed_prefix_is_held_to_its_own_value():
 def test_bad_options_are_refused(options):
     with pytest.raises(minimax.InputError):
         minimax.verify(lambda history: 0.5, "constant", 3, **options)
+
+
+def test_a_difference_that_a_later_float_excuses_hides_no_other():
+    def predict(history):
+        return 0.9 if history == (1,) * 5 else Fraction(1, 2) + Fraction(1, 10**12)
+
+    result = minimax.verify(predict, "constant", 6, agree_with=lambda h: Fraction(1, 2))
+    assert (result.verdict, result.lost.history) == ("fail", (1,) * 5)
+
+
+@settings(max_examples=30)
+@given(games(most=5), seeds, st.sampled_from([0, Fraction(1, 2), 1]))
+def test_merged_states_find_the_first_loss(case, seed, slack):
+    game, n = case
+    assume(minimax.resolve(game, n).machine(n) is not None)
+    bound, automaton = minimax.solve(game, n).value + slack, random_automaton(seed)
+    merged, plain = (
+        minimax.verify(automaton, game, n, bound=bound, method=method).lost
+        for method in ("states", "exhaustive")
+    )
+    assert (merged and len(merged.history)) == (plain and len(plain.history))

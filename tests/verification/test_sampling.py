@@ -55,3 +55,11 @@ def test_a_factory_gets_new_seeds_and_a_fixed_seed_is_pointed_out():
 
     assert minimax.verify(Coin, "constant", 1, samples=2000).passed
     assert "own seed" in minimax.verify(Coin(), "constant", 1, samples=100).notes[0]
+
+
+def test_the_first_loss_need_not_be_on_the_witness(faulty):
+    def predict(history, n):
+        return {(0,): 0.45, (1, 1): 0}.get(history, faulty.cover(history, n))
+
+    result = minimax.verify(predict, "constant", 3, samples=500)
+    assert (result.witness, result.lost.history) == ((1, 1, 1), (0,))

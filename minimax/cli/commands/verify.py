@@ -63,6 +63,7 @@ _STATUS = {"pass": 0, "fail": FAILED, "undecided": UNDECIDED}
     show_default=True,
     help="Stop a program that neither reads nor answers for this long.",
 )
+@click.option("--trust-state", is_flag=True, help="Merge objects on the word of their state().")
 @click.option("--seed", type=int, default=0, metavar="N", help="For searches and spot checks.")
 @options.game_argument
 @options.json_option
