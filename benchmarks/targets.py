@@ -8,6 +8,7 @@ The Storm row needs ``pip install stormpy``. Exit status 1 means that a target w
 import json
 import os
 import random
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -40,6 +41,11 @@ TARGETS = [
     ("solve monotone -n 1000", 3),
     ("enclose markov:1 -n 10000", 10),
     ("enclose markov:2 -n 300 --width 1e-6", 25),
+    ("verify constant -n 20 --python half.py:half --bound 10", 5),
+    ("verify constant -n 20 --command 'sed -u s/.*/0.5/' --bound 10", 15),
+    ("check certificate.json", 5),
+    ("prove", 50),
+    ("tables check", 30),
     ("solve markov:1 -n 10", 1),
     ("--help", 0.3),
 ]
@@ -57,7 +63,7 @@ def measure(*command, env=None):
 
 
 def ours(arguments, env=None):
-    return measure("-m", "minimax", *arguments.split(), env=env)
+    return measure("-m", "minimax", *shlex.split(arguments), env=env)
 
 
 @cache
@@ -75,6 +81,8 @@ def main(word=""):
     rng = random.Random(0)
     rows = (",".join(str(rng.randint(0, 100) / 100) for _ in range(40)) for _ in range(8))
     Path("eight.csv").write_text("\n".join(rows))
+    Path("half.py").write_text("def half(history, n):\n    return 0.5\n")
+    ours("certify markov:2 -n 16 -o certificate.json")
     print("| `minimax` | seconds | MB | Held against | seconds |\n|:--|--:|--:|:--|--:|")
     missed = False
     for arguments, rival in TARGETS:
