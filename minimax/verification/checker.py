@@ -50,6 +50,9 @@ class CertificateCheck(NamedTuple):
     def __bool__(self) -> bool:
         return self.verdict == "pass"
 
+    def __repr__(self) -> str:
+        return f"<CertificateCheck {self.verdict}: {self.reason or self.claim}>"
+
 
 def need(condition: object, problem: str) -> None:
     if not condition:

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from minimax.classes.labels import Label, parse_label
 from minimax.classes.names import Game, check_n, game_label, parse_game, resolve
+from minimax.display import fields_repr
 from minimax.errors import InputError
 from minimax.exact import Number, brief_text, decimal_text, number_text, to_fraction
 from minimax.formats.bits import Bits, parse_bits
@@ -43,6 +44,9 @@ class Mismatch:
             places = len(number_text(Fraction(self.resolution.denominator))) - 1
             theirs, ours = decimal_text(self.claimed, places), decimal_text(self.value, places + 2)
         return f"{self.place}: {self.game} at n = {self.n} is {ours}, not {theirs}"
+
+    def __repr__(self) -> str:
+        return fields_repr(self)
 
 
 @dataclass(frozen=True)
