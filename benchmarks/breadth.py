@@ -76,7 +76,7 @@ JOBS = [
     ("`rademacher_bound`, `markov:3`", 10, 1000, lambda n: theory.rademacher_bound("markov:3", n)),
     ("`contraction_constant`", 10, 300, lambda n: theory.contraction_constant("markov:2", n)),
     ("`markov_sum_moments`, k = 3", 10, 10**9, lambda n: theory.markov_sum_moments(3, n, "000", 4)),
-    ("`covering_number`, `monotone`", 8, 200, lambda n: theory.covering_number("monotone", n, 2)),
+    ("`covering_number`", 8, 200, lambda n: theory.covering_number("monotone", n, 2, "l2")),
     ("`vc_dimension`, `switching:2`", 8, 30, lambda n: theory.vc_dimension("switching:2", n)),
     ("`sequential_rademacher`", 8, 400, lambda n: theory.sequential_rademacher("experts:3", n)),
     ("the same, 5 thresholds", 8, 30, lambda n: theory.sequential_rademacher(thresholds, n)),

@@ -42,7 +42,7 @@ TARGETS = [
     ("enclose markov:1 -n 10000", 10),
     ("enclose markov:2 -n 300 --width 1e-6", 25),
     ("verify constant -n 20 --python half.py:half --bound 10", 5),
-    ("verify constant -n 20 --command 'sed -u s/.*/0.5/' --bound 10", 15),
+    ("verify constant -n 20 --command 'stdbuf -oL sed s/.*/0.5/' --bound 10", 15),
     ("check certificate.json", 5),
     ("prove", 50),
     ("tables check", 30),

@@ -31,7 +31,7 @@ def to_fraction(value: Any, place: str | Callable[[], str]) -> Fraction:
     if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
         return value
     try:
-        return _convert(value)
+        return _plain(value) if type(value) in (int, float) else _convert(value)
     except ValueError as problem:
         where = place if isinstance(place, str) else place()
         raise InputError(f"{where}: {problem}") from None
@@ -49,6 +49,10 @@ def _convert(value: Any) -> Fraction:
     if getattr(value, "shape", None) == () and hasattr(value, "item"):
         return _convert(value.item())
     raise ValueError(f"{reprlib.repr(value)} is not a rational number")
+
+
+# Callbacks return a few numbers over and over.
+_plain = lru_cache(maxsize=4096, typed=True)(_convert)
 
 
 @lru_cache(maxsize=4096)

@@ -5,22 +5,25 @@ docs/enclosures.md shows why the result bounds V_n.
 
 import math
 from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from minimax.classes.machine import Machine, Side
 from minimax.compiled import Array, kernel
 from minimax.errors import LimitError
-from minimax.progress import progress_bar
+from minimax.progress import progress_bar, tracked
 from minimax.solver.budget import Budget
 from minimax.solver.expansion import Edges, Expander
 from minimax.solver.jobs import CORES, Crew
 from minimax.solver.numbering import Numbering, Packing
 
-_TASK_EDGES = 100_000
-"""Less work than this does not repay waking a thread."""
+_BATCH_EDGES = 30_000_000
+
+Task = Callable[[], None]
 
 
 class CutGraph:
@@ -39,7 +42,7 @@ class CutGraph:
         side: Side,
         budget: Budget,
     ) -> None:
-        self._n, self._up, self._label = n, side == "upper", f"{budget.work}, {side} bound"
+        self._n, self._up, self._label = n, side == "upper", budget.work
 
         def settle(states: Array) -> Array:
             return machine.canonical(machine.cut(states, lead, side), None)
@@ -50,7 +53,7 @@ class CutGraph:
         first_reached, earliest_child = [range(numberings[0].count)], list[int]()
         runs: list[list[Edges]] = [[], []]
         held = 0
-        with Crew() as crew, progress_bar(n, f"{self._label}, numbering") as bar:
+        with Crew() as crew, progress_bar(n, f"{self._label} numbering") as bar:
             expander = Expander(machine, shows, packing, crew)
             while (t := len(earliest_child)) < n and first_reached[t]:
                 rows, onward = numberings[t % 2].rows[first_reached[t].start :], numberings[~t % 2]
@@ -86,7 +89,7 @@ class CutGraph:
 
     @property
     def steps(self) -> int:
-        """The edges that `bounds` follows, in all rounds together."""
+        """The edges that `bound` follows, in all rounds together."""
         moves, later = self._edges[0].children.shape[1], self._n - len(self._live)
         return int(moves) * sum(map(len, self._live)) + later * self.edges // 2
 
@@ -94,8 +97,29 @@ class CutGraph:
         """Free the edges, to make room for the other side."""
         self._edges.clear()
 
-    def bounds(self) -> list[Fraction]:
-        """For each start, a bound on its value from this graph's side."""
+    def bound(self) -> Fraction:
+        """The bound on the worst start's value, with each round shared between the cores."""
+        with Crew() as crew:
+            for tasks in tracked(self._rounds(CORES), self._n, self._label):
+                crew.run(tasks)
+        return self._bound
+
+    def bounds_beside(self, other: "CutGraph") -> tuple[Fraction, Fraction]:
+        """The bounds of two small graphs, on a core each: their rounds are too short to share."""
+        batch = _BATCH_EDGES // self.edges + 1
+
+        def advance(rounds: Iterator[list[Task]]) -> None:
+            for (task,) in islice(rounds, batch):
+                task()
+
+        tasks = [partial(advance, graph._rounds(1)) for graph in (self, other)]
+        with Crew() as crew:
+            for _batch in tracked(range(self._n // batch + 1), self._n / batch, self._label):
+                crew.run(tasks)
+        return self._bound, other._bound
+
+    def _rounds(self, shares: int) -> Iterator[list[Task]]:
+        """The work of each round, last round first. Once it is all done, `_bound` is set."""
         rounded = math.ceil if self._up else math.floor
         gains, leaves = (
             np.array([rounded(number * 2**self.bits) for number in numbers], np.int64)
@@ -109,15 +133,11 @@ class CutGraph:
             one, below = (1 << self.bits) + self._up, values[1 - parity]
             _fold_rounded(children[run], places[run], gains, one, below, values[parity][run])
 
-        least_share = _TASK_EDGES // self._edges[0].children.shape[1] + 1
-        with Crew() as crew, progress_bar(self._n, self._label) as bar:
-            for t in reversed(range(self._n)):
-                live = self._live[t] if t < len(self._live) else range(self._counts[t % 2])
-                share = max(-(-len(live) // CORES), least_share)
-                begins = range(0, len(live), share)
-                crew.run([partial(fold, t % 2, live[at : at + share]) for at in begins])
-                bar.update()
-        return [Fraction(word, 1 << self.bits) for word in values[0][self._starts].tolist()]
+        for t in reversed(range(self._n)):
+            live = self._live[t] if t < len(self._live) else range(self._counts[t % 2])
+            share = -(-len(live) // shares)
+            yield [partial(fold, t % 2, live[at : at + share]) for at in range(0, len(live), share)]
+        self._bound = Fraction(int(values[0][self._starts].max()), 1 << self.bits)
 
 
 def _live_ranges(first_reached: list[range], earliest_child: list[int]) -> list[range]:

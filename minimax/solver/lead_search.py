@@ -18,6 +18,7 @@ from minimax.solver.budget import Budget
 from minimax.solver.cut_graph import CutGraph
 
 DEFAULT_WIDTH = Fraction(1, 10**9)
+_SMALL_EDGES = 8_000_000
 _ROUND_NS, _STEP_NS, _EDGE_NS = 10_000, 1.2, 40
 
 
@@ -55,9 +56,11 @@ class LeadSearch:
     def at(self, lead: int, lower: CutGraph | None = None) -> Interval:
         lower = lower or self._graph(lead, "lower")
         self._require(self._limits, _Size(lead, lower.edges, lower.steps))
-        low = max(lower.bounds())
+        if lower.edges < min(_SMALL_EDGES, self._limits.max_memory / 200):
+            return Interval(*lower.bounds_beside(self._graph(lead, "upper")))
+        low = lower.bound()
         lower.release()
-        return Interval(low, max(self._graph(lead, "upper").bounds()))
+        return Interval(low, self._graph(lead, "upper").bound())
 
     def narrowest(self, width: Fraction | None) -> tuple[int, Interval]:
         """Without a width, a cut that turns out too large gives way to the largest that fits."""

@@ -75,7 +75,8 @@ def sized(items: Any, size: int, place: str) -> list[Any]:
 
 def rational(text: Any, place: str) -> Fraction:
     pattern = f"-?[0-9]{{1,{MAX_DIGITS}}}(/[1-9][0-9]{{0,{MAX_DIGITS - 1}}})?"
-    need(type(text) is str and re.fullmatch(pattern, text), f'{place} must be written "p/q"')
+    problem = f'{place} must be written "p/q", with at most {MAX_DIGITS} digits in each part'
+    need(type(text) is str and re.fullmatch(pattern, text), problem)
     return Fraction(text)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from oracle import games, random_finite_class, random_machine
 
 import minimax
-from minimax.solver import cut_graph, enclosures
+from minimax.solver import cut_graph, enclosures, lead_search
 
 
 @given(games(most=10), st.integers(0, 3))
@@ -25,12 +25,15 @@ def test_any_lead_holds_the_value(game_and_n, lead):
     ],
 )
 def test_cuts_bite_and_then_close_in(game, n, monkeypatch):
-    monkeypatch.setattr(cut_graph, "_TASK_EDGES", 64)
+    monkeypatch.setattr(cut_graph, "_BATCH_EDGES", 5000)
     value = minimax.solve(game, n).value
     tight, loose, whole = (minimax.enclose(game, n, lead=lead) for lead in (6, 2, n))
     assert loose.lower < tight.lower <= value <= tight.upper < loose.upper
     assert value in whole
     assert whole.width < 1e-12
+    monkeypatch.setattr(lead_search, "_SMALL_EDGES", 0)
+    one_by_one = minimax.enclose(game, n, lead=6)
+    assert (one_by_one.lower, one_by_one.upper) == (tight.lower, tight.upper)
 
 
 def test_rounding_goes_outward():
