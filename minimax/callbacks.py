@@ -45,7 +45,7 @@ def load_python(reference: str) -> Any:
     if not path.is_file():
         raise InputError(f"{file}: no such file")
     loader = _UncachedLoader(USER_MODULE_PREFIX + path.stem, file)
-    spec = importlib.util.spec_from_file_location(loader.name, file, loader=loader)
+    spec = importlib.util.spec_from_file_location(loader.name, file)
     assert spec is not None
     module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)
     if (folder := str(path.resolve().parent)) not in sys.path:
