@@ -9,7 +9,7 @@ from minimax.formats.headings import Layout, counts_up, lay_out, stem
 from minimax.formats.numbers import resembles_number
 from minimax.formats.table import Cell, FilePath, Table, parse_table, read_text
 
-_ROLES = {"bit": {"bit", "bits", "outcome", "outcomes", "sequence", "y", "yt"}}
+_ROLES = {"bit": {"bit", "bits", "label", "outcome", "outcomes", "sequence", "y", "yt"}}
 # A first line like this is bits with a typo, not a header.
 _LIKE_BITS = re.compile(r"[oOlI]|(?=.*[01+-]{3})\S+|b[01]+|[-+]+")
 _LIST = re.compile(r"(\s*+)[\[(]([^\[\]()]*+)[\])]\s*+")

@@ -25,6 +25,7 @@ _ROLES = {
     "denominator": {"denominator", "den"},
     "decimal": {"decimal"},
 }
+_LIKE_GAME = re.compile(r"(?:symmetrised )?(?:\w+:\S|(?:constant|monotone)(?:$| \w+=))")
 _SPREADSHEET_DIGITS = 15
 
 
@@ -48,7 +49,7 @@ def read_value_table(path: FilePath) -> list[ClaimedValue]:
     layout = lay_out_named(parse_table(without_markup(text), name), _ROLES)
     named = layout.find(_ROLES)
     games = [layout.headings[c] for c in layout.others(named.values()) if layout.headings]
-    wide = named.keys() == {"n"} and any(re.match(r"\w+:\S", game) for game in games)
+    wide = named.keys() == {"n"} and any(map(_LIKE_GAME.match, games))
     claims = list(_by_column(layout, named["n"]) if wide else _by_row(layout))
     if not claims:
         raise layout.error("no value stands under this header")

@@ -10,6 +10,7 @@ _LATEX_START = re.compile(r"^[ \t]*+\\begin\{tabular", re.MULTILINE)
 _LATEX_COMMAND = re.compile(r"\\(?:hline|toprule|midrule|bottomrule)\b")
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([0-9]++)\}\{([0-9]++)\}")
 _ALIGNED_HEADER = re.compile(r"\s*+game  ++n  ++decimal  value *+\n")
+_WIDE_HEADER = re.compile(r"\s*+n  [^\n,;\t]*(?:symmetrised | shrink=| prefix=)")
 
 
 def without_markup(text: str) -> str:
@@ -21,6 +22,8 @@ def without_markup(text: str) -> str:
         split = _latex_cells
     elif _ALIGNED_HEADER.match(text):
         split = _aligned_cells
+    elif _WIDE_HEADER.match(text):
+        split = re.compile("  +").split  # A single space is part of a game's label.
     else:
         return text
     return "".join(csv_line(map(_as_text, split(line.strip()))) for line in text.split("\n"))

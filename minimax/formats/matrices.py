@@ -20,6 +20,8 @@ from minimax.formats.numbers import TRUTH_VALUES, resembles_number
 from minimax.formats.table import COMMA_ADVICE, Cell, FilePath, Table, read_table
 
 _TOTALS = frozenset({"sum", "total", "totals"})
+_SUMMARIES = _TOTALS | {"average", "avg", "mean"}
+_CLOCKS = frozenset({"step", "t", "time"})
 
 
 @dataclass(frozen=True)
@@ -33,13 +35,16 @@ class Matrix:
 def read_matrix(path: FilePath, *, row: str = "expert", column: str = "round") -> Matrix:
     """Read a matrix. `row` and `column` say what one row and one column stand for."""
     table = read_table(path)
-    id_labels = ID_LABELS | {row, f"{row}s", f"{row}id", f"{row}name", column, row + column}
+    own_labels = {row, f"{row}s", f"{row}id", f"{row}name", column, row + column}
+    id_labels = (ID_LABELS | own_labels) - {"no"}  # "no" may as well name an expert or a point.
     layout = lay_out(table, lambda at: _is_header_of_numbers(table, at, id_labels))
     layout.check_width()
     columns, asides = _divide_columns(layout, id_labels)
     if not columns:
         raise layout.error(f"no column holds numbers; give one {column} per column")
     layout.check_order(columns)
+    _check_upright(layout, columns, row, column)
+    _check_no_stranger(layout, columns, column)
     names = _names(layout, asides, id_labels, row)
     rows = _predictions(layout, columns)
     _check_zero_one(layout, columns, row, column)
@@ -54,7 +59,7 @@ def _is_header_of_numbers(table: Table, row: int, id_labels: frozenset[str]) -> 
         return True
     if not numbers or label(texts[0]) not in id_labels:
         return False
-    if counts_up(numbers) or all(re.fullmatch("[0-9]{2,}|[2-9]", text) for text in numbers):
+    if counts_up(numbers) or all(map(_is_past_one, numbers)):
         return True
     if texts[0]:
         raise table.cell(row, 0).error(
@@ -62,6 +67,11 @@ def _is_header_of_numbers(table: Table, row: int, id_labels: frozenset[str]) -> 
             "or change the name"
         )
     return False
+
+
+def _is_past_one(text: str) -> bool:
+    """A whole number that is no prediction."""
+    return re.fullmatch("[0-9]{2,}|[2-9]", text) is not None
 
 
 def _numeric_order(text: str) -> tuple[int, str]:
@@ -85,6 +95,8 @@ def _is_aside(layout: Layout, column: int, id_labels: frozenset[str]) -> bool:
         if not heading and any(re.fullmatch(r"0[.,][0-9]+", t) for t in layout.texts(column)):
             raise layout.heading(column).error("may head ids or data; head it id, or like the rest")
         if label(heading) in id_labels | REMARK_LABELS:
+            return True
+        if label(heading) == "no" and any(map(_is_past_one, layout.texts(column))):
             return True
         if _is_in_series(layout, column):
             return False
@@ -111,6 +123,31 @@ def _holds_ids(layout: Layout, column: int) -> bool:
     if "2" not in texts and layout.width > 2 and _is_in_series(layout, 1):
         raise layout.heading(0).error("may head ids or data; head it id, or like the next column")
     return "2" in texts or (stem(layout.headings[1]) == "" and stem(layout.headings[0]) is None)
+
+
+def _check_upright(layout: Layout, columns: range, row: str, column: str) -> None:
+    """Numbers under ``round``, beside columns that have names: the table is transposed."""
+    if not layout.headings or all(stem(layout.headings[c]) in ("", column) for c in columns):
+        return
+    clocks = {column, f"{column}s"} | (_CLOCKS if column == "round" else set())
+    for side in range(columns.start + 1):
+        if label(layout.headings[side]) in clocks and all(map(str.isdigit, layout.texts(side))):
+            raise layout.heading(side).error(
+                f"suggests one {column} per row; transpose the table to one {row} per row, "
+                "or head this column id"
+            )
+
+
+def _check_no_stranger(layout: Layout, columns: range, column: str) -> None:
+    """A weight or a total beside the predictions would be played as one more round."""
+    stems = {c: stem(layout.headings[c]) for c in columns if layout.headings}
+    numbered = [found for found in stems.values() if found is not None]
+    is_series = len(set(numbered)) == 1 and len(numbered) >= max(2, len(stems) - 2)
+    for at, found in stems.items():
+        if (is_series and found is None) or label(layout.headings[at]) in _SUMMARIES:
+            raise layout.heading(at).error(
+                f"may not be a {column}; head it notes to skip it, or like the other {column}s"
+            )
 
 
 def _names(
@@ -144,6 +181,8 @@ def _predictions(layout: Layout, columns: range) -> tuple[tuple[Fraction, ...], 
 def _prediction(cell: Cell) -> Fraction:
     if cell.text.casefold() in TRUTH_VALUES:
         return Fraction(TRUTH_VALUES[cell.text.casefold()])
+    if re.fullmatch("0[01]+", cell.text):
+        raise cell.error(f"looks like a bit string; give each bit a cell ({COMMA_ADVICE})")
     value = cell.number()
     if 0 <= value.numerator <= value.denominator:
         return value

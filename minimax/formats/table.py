@@ -104,8 +104,15 @@ class Cell(NamedTuple):
         return text.replace(",", ".") if "," in text and _DECIMAL_MARK.fullmatch(text) else text
 
 
+def check_path(path: FilePath) -> None:
+    """`open` would take a number for a file descriptor, and close it."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the name of a file, not {reprlib.repr(path)}")
+
+
 def read_text(path: FilePath) -> str:
     """A UTF-8 file without its byte-order mark, every line end made ``\\n``."""
+    check_path(path)
     try:
         with open(path, "rb") as file:
             # A pipe has no size, so the read is capped as well.

@@ -8,8 +8,6 @@ from fractions import Fraction
 
 from minimax.errors import InputError
 from minimax.exact import decimal_text, fraction_text, integer_text, number_text
-from minimax.formats.claimed_values import ClaimedValue as ClaimedValue
-from minimax.formats.claimed_values import read_value_table as read_value_table
 from minimax.formats.escaping import csv_line, csv_text, latex_text, markdown_text, terminal_text
 from minimax.formats.table import FilePath
 

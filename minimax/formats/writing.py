@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from minimax.errors import InputError
+from minimax.formats.table import FilePath, check_path
 
 
-def write_whole(path: str | os.PathLike[str], chunks: str | bytes | Iterable[str]) -> None:
+def write_whole(path: FilePath, chunks: str | bytes | Iterable[str]) -> None:
     """Write bytes, or text as UTF-8. On any error or Ctrl-C an old file stays as it was."""
+    check_path(path)
     pieces = [chunks] if isinstance(chunks, str | bytes) else chunks
     try:
         if os.path.exists(path) and not os.path.isfile(path):

@@ -8,11 +8,9 @@ from minimax.classes.base import ExpertClass, History
 from minimax.classes.names import Game, parse_game, resolve
 from minimax.classes.transforms import unshrunk
 from minimax.errors import InputError
-from minimax.exact import integer_text
 from minimax.formats.bit_cells import Outcomes, cell_bits
 from minimax.formats.bit_files import read_bits
 from minimax.formats.headings import Layout, lay_out_named
-from minimax.formats.numbers import parse_natural
 from minimax.formats.table import Cell, FilePath, parse_table, read_text
 
 _ROUND = re.compile("[0-9] *: *[01]")
@@ -68,4 +66,4 @@ def _shown(layout: Layout, bit: int, game: ExpertClass) -> list[str]:
 
 def _point(cell: Cell) -> str:
     """NumPy and spreadsheets write the point 2 as 2.0."""
-    return integer_text(parse_natural(cell.text, cell.place))
+    return str(cell.natural())

@@ -6,10 +6,10 @@ import pytest
 
 from minimax import InputError
 from minimax.formats.bit_files import read_bits
+from minimax.formats.claimed_values import read_value_table
 from minimax.formats.matrices import read_matrix
 from minimax.formats.phi_tables import PhiTable, read_phi_table
 from minimax.formats.strategies import read_strategy, strategy_csv
-from minimax.formats.value_tables import read_value_table
 
 
 @pytest.mark.parametrize(
@@ -25,10 +25,31 @@ from minimax.formats.value_tables import read_value_table
         "a,0,1\nb,1,1\nc,1,0",
         "a,b,notes\n0,1,best\n1,1\n1,0,7",
         "FALSE,TRUE\n1,1\nTrue,False",
+        "no,0,1\nyes,1,1\nmaybe,1,0",
+        "name,yes,no\na,0,1\nb,1,1\nc,1,0",
+        "No.,a,b\n101,0,1\n102,1,1\n103,1,0",
+        "round,1,2\n1,0,1\n2,1,1\n3,1,0",
     ],
 )
 def test_matrices(text, saved):
     assert read_matrix(saved(text)).rows == ((0, 1), (1, 1), (1, 0))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("round,Ann,Bo\n1,0,1\n2,0,1\n3,1,1", "row 1, column 1: 'round' .* transpose"),
+        ("t,e1,e2\n0,0,1\n1,0,1\n2,1,1", "row 1, column 1: 't' .* transpose"),
+        (",t,Ann,Bo\n0,1,0,1\n1,2,0,1", "row 1, column 2: 't' .* transpose"),
+        ("name,weight,r1,r2\na,0.5,0,1", "column 2: 'weight' may not be a round"),
+        ("name,1,2,loss\na,0,1,1", "column 4: 'loss' may not be a round"),
+        ("name,Mon,Tue,Mean\na,0,1,0.5", "column 4: 'Mean' may not be a round"),
+        ("001\n000", "row 1, column 1: '001' looks like a bit string"),
+    ],
+)
+def test_what_may_not_be_predictions_is_refused(text, message, saved):
+    with pytest.raises(InputError, match=message):
+        read_matrix(saved(text))
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import pytest
 from minimax import InputError
 from minimax.formats import table
 from minimax.formats.bit_files import read_bits
+from minimax.formats.claimed_values import read_value_table
 from minimax.formats.matrices import read_matrix
 from minimax.formats.phi_tables import read_phi_table
 from minimax.formats.strategies import read_strategy
-from minimax.formats.value_tables import read_value_table
 
 READERS = {
     "matrix": (lambda p: read_matrix(p).rows, "name,r1,r2\nZoë,0.25,1\nbob,0,0.5\ncy,1,0.5\n"),

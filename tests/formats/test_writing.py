@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minimax import InputError
-from minimax.formats.value_tables import FORMATS, ValueRow, read_value_table, value_table_text
+from minimax.formats.claimed_values import read_value_table
+from minimax.formats.value_tables import FORMATS, ValueRow, value_table_text
 from minimax.formats.writing import write_whole
 
 
