@@ -18,7 +18,7 @@ class UnsupportedError(MinimaxError):
 
     @classmethod
     def missing_extra(cls, feature: str, extra: str) -> "UnsupportedError":
-        return cls(f"{feature} needs an extra; in the checkout, run: pip install '.[{extra}]'")
+        return cls(f"{feature} needs an extra; run: pip install 'minimax-regret[{extra}]'")
 
 
 class LimitError(MinimaxError):

@@ -131,6 +131,10 @@ def number_text(value: Fraction) -> str:
 
 def decimal_text(value: Fraction, digits: int = 12, rounding: str = "nearest") -> str:
     """`digits` places after the point, rounded "nearest" (ties to even), "down" or "up"."""
+    if rounding not in ("nearest", "down", "up"):
+        raise InputError(f"rounding must be 'nearest', 'down' or 'up', not {rounding!r}")
+    if not isinstance(digits, numbers.Integral) or digits < 0:
+        raise InputError(f"digits must be a whole number, not {digits!r}")
     denominator = fmpz(value.denominator)
     scaled, rest = divmod(fmpz(value.numerator) * fmpz(10) ** digits, denominator)
     past_half = 2 * rest > denominator or (2 * rest == denominator and scaled % 2 == 1)

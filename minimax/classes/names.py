@@ -66,9 +66,7 @@ def parse_game(game: Game) -> ExpertClass | Family:
     kind, colon, argument = game.strip().partition(":")
     usages = {usage.partition(":")[0]: usage for usage in GAMES}
     if kind not in usages:
-        close = difflib.get_close_matches(kind.lower(), usages, 1)
-        hint = f"did you mean {usages[close[0]]}?" if close else f"the games are {', '.join(GAMES)}"
-        raise InputError(f"unknown game {game!r}; {hint}")
+        raise InputError(f"unknown game {game!r}; {_hint(kind, usages)}")
     usage = usages[kind]
     placeholder = usage.partition(":")[2]
     if not placeholder and not colon:
@@ -79,6 +77,15 @@ def parse_game(game: Game) -> ExpertClass | Family:
         return GAMES[usage](argument)
     detail = f", with {placeholder} a whole number" if len(placeholder) == 1 else ""
     raise InputError(f"bad game {game!r}: write {usage}{detail}")
+
+
+def _hint(kind: str, usages: dict[str, str]) -> str:
+    if kind.endswith(".py"):
+        return f"for a class in that file, write python:{kind}:NAME"
+    if kind.lower().endswith((".csv", ".tsv", ".txt")):
+        return f"for a table, write static:{kind} or supervised:{kind}"
+    close = difflib.get_close_matches(kind.lower(), usages, 1)
+    return f"did you mean {usages[close[0]]}?" if close else f"the games are {', '.join(GAMES)}"
 
 
 def game_label(game: ExpertClass, prefix: str | Iterable[int] | None = None) -> str:

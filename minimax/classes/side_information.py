@@ -36,6 +36,8 @@ class SideInformationClass(ExpertClass):
         return len(history) // 2
 
     def parse_history(self, history: str | Iterable[Any], place: str = "history") -> History:
+        if not isinstance(history, Iterable):
+            raise InputError(f"{place}: give rounds as text or a sequence, not {history!r}")
         items = list(_split(history, place) if isinstance(history, str) else history)
         for position, item in enumerate(items):
             where = f"{place}, round {position // 2 + 1}"

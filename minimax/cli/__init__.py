@@ -56,6 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in " ".join(message.split("\n")))
+    from minimax.formats.escaping import terminal_text
+
+    line = terminal_text(message.replace("\n", " "))
     click.echo(f"minimax: {line}", err=True)
     sys.exit(status)

@@ -23,7 +23,7 @@ _MOST_LISTED_HORIZONS = 10**6
 _MEMORY_UNITS = {"k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12}
 
 
-class _WholeNumber(click.IntRange):
+class WholeNumber(click.IntRange):
     name = "whole number"
 
 
@@ -52,15 +52,23 @@ def _parse_memory(text: str) -> float:
     return float(match[1]) * _MEMORY_UNITS[match[2]]
 
 
-def _check_folder(_context: Any, _option: Any, path: str | None) -> str | None:
+def _check_output(_context: Any, _option: Any, path: str | None) -> str | None:
     """Found out now, not after the work."""
     if path is not None and not Path(path).parent.is_dir():
         raise InputError(f"cannot write {path}: no such folder")
+    if path is not None and Path(path).suffix.lower() in (".ods", ".xls", ".xlsx"):
+        raise InputError(f"cannot write {path}: for a spreadsheet, end the name in .csv")
     return path
 
 
+def output_option(help: str, required: bool = False) -> Callable[[Command], Command]:
+    return click.option(
+        "-o", "--output", required=required, metavar="FILE", callback=_check_output, help=help
+    )
+
+
 n_option = click.option(
-    "-n", type=_WholeNumber(min=0), required=True, metavar="N", help="The number of rounds."
+    "-n", type=WholeNumber(min=0), required=True, metavar="N", help="The number of rounds."
 )
 horizons_option = click.option(
     "-n",
@@ -81,20 +89,13 @@ method_option = click.option(
 )
 digits_option = click.option(
     "--digits",
-    type=_WholeNumber(0, 100_000),
+    type=WholeNumber(0, 100_000),
     default=12,
     metavar="D",
     show_default=True,
     help="Decimal places, correctly rounded.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-output_option = click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    callback=_check_folder,
-    help="Write to a file, whole or not at all.",
-)
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Send independent jobs to this Dask scheduler."
 )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
+    from minimax.classes.base import ExpertClass
     from minimax.solver.solution import Solution
 
 FAILED = 1
@@ -58,10 +59,20 @@ def emit(text: str | Iterable[str], path: str | None) -> None:
         write_whole(path, text)
 
 
+def game_fields(game: "ExpertClass", n: int, prefix: str | None) -> dict[str, Any]:
+    """What was asked, where no worst prefix is found: `prefix` is None unless it was fixed."""
+    from minimax.formats.bits import bits_text
+
+    fixed = None if prefix is None else bits_text(game.parse_prefix(prefix))
+    return {"game": str(game), "n": n, "prefix": fixed}
+
+
 def solution_fields(solution: "Solution", prefix_always: bool) -> dict[str, Any]:
     """What was solved, and how."""
+    from minimax.formats.bits import bits_text
+
     fields = {"game": str(solution.game), "n": solution.n, "method": solution.method}
     if solution.prefix or prefix_always:
         fields["prefix_rule"] = solution.prefix_rule
-        fields["prefix"] = "".join(map(str, solution.prefix))
+        fields["prefix"] = bits_text(solution.prefix)
     return fields

@@ -19,7 +19,7 @@ from minimax.classes.transforms import Shrunk
 from minimax.errors import InputError, LimitError
 from minimax.exact import number_text
 from minimax.formats.bits import Bits, bits_text
-from minimax.formats.table import FilePath
+from minimax.formats.table import FilePath, check_path
 from minimax.formats.writing import write_whole
 from minimax.limits import DEFAULT_LIMITS, Forecast, Limits
 from minimax.progress import progress_bar
@@ -61,6 +61,7 @@ def certify(
 
 def check_certificate(path: FilePath) -> CertificateCheck:
     """Confirm both bounds of a certificate from the definition of regret."""
+    check_path(path)
     try:
         return checker.check_file(path)
     except checker.Unreadable as problem:

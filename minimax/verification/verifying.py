@@ -77,7 +77,7 @@ def verify(
     if tolerance < 0:
         raise InputError("tol must not be negative")
     limit, rounded = (None, False) if bound is None else _number(bound, "bound")
-    prefixes = _prefixes(found, prefix, n, limits)
+    prefixes = _prefixes(found, prefix, limits)
     request = Request(Setting(found, n, tolerance), prefixes[0], limits, seed)
     optimality = limit is None and agree_with is None
     solution = _solution(found, n, prefix, limits, needed=optimality)
@@ -172,7 +172,7 @@ def _sampling(samples: int | None, margin: Any, confidence: Any, method: str) ->
     return sampling
 
 
-def _prefixes(game: ExpertClass, prefix: Given | None, n: int, limits: Limits) -> list[Bits]:
+def _prefixes(game: ExpertClass, prefix: Given | None, limits: Limits) -> list[Bits]:
     if prefix is not None:
         return [game.parse_prefix(prefix)]
     count = power(2, game.prefix_length)

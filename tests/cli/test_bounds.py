@@ -15,7 +15,7 @@ game = Game(1)
 def test_json(run):
     status, out, _ = run("bounds", "markov:2", "-n", 6, "--prefix", "01", "--json", "--digits", 3)
     data = json.loads(out)
-    assert (status, data["game"], data["value"]) == (0, "markov:2 prefix=01", "111/64")
+    assert (status, data["game"], data["value"]) == (0, "markov:2", "111/64")
     lower, upper = data["bounds"]["rademacher"], data["bounds"]["theorem_2"]
     assert (lower["lower"], lower["upper"], lower["decimal"]) == ("55/32", "55/32", "1.718")
     assert (upper["decimal"], upper["verdict"]) == ("2.885", "holds")

@@ -7,7 +7,7 @@ import click
 
 import minimax
 from minimax.cli import options
-from minimax.cli.output import FAILED, print_json, print_report
+from minimax.cli.output import FAILED, game_fields, print_json, print_report
 from minimax.limits import Limits
 
 if TYPE_CHECKING:
@@ -38,19 +38,19 @@ def command(
     Covering numbers are those of the listed experts, not of their hull. The limits apply to each
     line, and a line that would pass them is skipped.
     """
+    game = minimax.resolve(game, n)
     found = minimax.theory.bounds(game, n, prefix=prefix, delta=delta, limits=limits)
+    asked = game_fields(game, n, prefix)
     if as_json:
-        print_json(_data(found, digits))
+        print_json(asked | _data(found, digits))
     else:
-        print_report(_lines(found, digits), as_json=False)
+        print_report(asked | _lines(found, digits), as_json=False)
     return FAILED if any(b.verdict(found.value) == "fails" for b in found.bounds.values()) else 0
 
 
 def _data(found: "Bounds", digits: int) -> dict[str, Any]:
     value = found.value
     return {
-        "game": found.game,
-        "n": found.n,
         "value": value,
         "decimal": None if value is None else minimax.decimal_text(value, digits),
         "reason": found.reason,
@@ -79,7 +79,7 @@ def _rounded_safely(bound: "Bound", digits: int) -> str:
 def _lines(found: "Bounds", digits: int) -> dict[str, Any]:
     value = found.value
     solved = "" if value is None else minimax.decimal_text(value, digits) + _if_short(value)
-    lines = {"game": found.game, "n": found.n, "value": solved or f"skipped: {found.reason}"}
+    lines = {"value": solved or f"skipped: {found.reason}"}
     for bound in sorted(found.bounds.values(), key=lambda bound: bound.interval is None):
         lines[bound.name] = _line(bound, value, digits)
     return lines

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @click.command("certify")
 @options.n_option
-@click.option("-o", "--output", required=True, metavar="FILE", help="Where to write it.")
+@options.output_option("Where to write it.", required=True)
 @options.prefix_option
 @options.game_argument
 @options.json_option

@@ -6,7 +6,7 @@ import click
 
 import minimax
 from minimax.cli import options
-from minimax.cli.output import print_report
+from minimax.cli.output import game_fields, print_report
 from minimax.limits import Limits
 
 if TYPE_CHECKING:
@@ -36,15 +36,12 @@ def command(
 
     By default they are as narrow as about 15 seconds allow, down to 1e-9.
     """
-    from minimax.classes.names import game_label
     from minimax.formats.numbers import parse_number
 
     most = None if width is None else parse_number(width, "--width")
     found = minimax.enclose(game, n, width=most, lead=lead, prefix=prefix, limits=limits)
     lower, upper = found.decimals(digits)
-    fields = {
-        "game": game_label(found.game, prefix),
-        "n": n,
+    fields = game_fields(found.game, n, prefix) | {
         "lead": found.lead,
         "lower_decimal": lower,
         "upper_decimal": upper,

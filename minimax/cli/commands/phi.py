@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 @click.command("phi")
 @click.argument("phi")
-@click.option("-n", type=click.IntRange(min=1), metavar="N", help="The rounds, for a function.")
+@click.option(
+    "-n", type=options.WholeNumber(min=1), metavar="N", help="The rounds, for a function."
+)
 @click.option("--by-count", is_flag=True, help="The function takes the number of +1s.")
 @click.option("--history", metavar="SIGNS", help="Also give the optimal guess here: +- or 10.")
 @options.json_option
@@ -30,7 +32,7 @@ def command(
     as_json: bool,
     limits: Limits,
 ) -> None:
-    """Whether the average loss can be kept within phi on every sequence of signs.
+    """Whether the average loss can always be kept within phi.
 
     PHI is a table (columns sequence and phi, or count and phi) or python:FILE.py:NAME.
     """

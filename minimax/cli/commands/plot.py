@@ -17,9 +17,7 @@ def command() -> None:
 
 
 def _picture_options(function: options.Command) -> options.Command:
-    output = click.option(
-        "-o", "--output", required=True, metavar="FILE", help="A .png, .pdf or .svg file."
-    )
+    output = options.output_option("A .png, .pdf or .svg file.", required=True)
     title = click.option("--title", metavar="TEXT", help="In place of the game's name.")
     function = options.game_argument(options.limits_options(function))
     return output(title(options.prefix_option(function)))

@@ -33,10 +33,12 @@ _ROUNDED_DIGITS = 6
     help="minimax, static-formula, playout, exponential-weights, chaining, chaining-prime or "
     "majority.",
 )
-@click.option("-n", type=click.IntRange(min=1), metavar="N", help="Play only the first N rounds.")
+@click.option(
+    "-n", type=options.WholeNumber(min=1), metavar="N", help="Play only the first N rounds."
+)
 @click.option("--prefix", metavar="BITS", help="The prefix. By default, the file's first bits.")
 @click.option("--seed", type=int, default=0, show_default=True, help="For playout.")
-@click.option("-o", "--output", metavar="FILE", help="Also write each round's prediction as CSV.")
+@options.output_option("Also write each round's prediction as CSV.")
 @options.json_option
 @options.limits_options
 def command(
@@ -50,10 +52,11 @@ def command(
     as_json: bool,
     limits: Limits,
 ) -> None:
-    """Run a predictor along the bits in FILE, and give its loss, regret and guarantee.
+    """Run a predictor on the bits in FILE, and give its regret.
 
     With side information FILE holds rounds such as 011:1, or a table whose column y is the bit.
     """
+    from minimax.formats.bits import bits_text
     from minimax.predictors import play
     from minimax.predictors.sequences import read_sequence
 
@@ -64,7 +67,7 @@ def command(
     if output is not None:
         emit(_rounds_csv(outcome), output)
     fields: dict[str, Any] = {"game": str(outcome.game), "predictor": name, "n": outcome.n}
-    fields["prefix"] = "".join(map(str, outcome.prefix))
+    fields["prefix"] = bits_text(outcome.prefix)
     fields |= {"seed": seed} if name == "playout" else {}
     print_report(fields | (_json_scores if as_json else _text_scores)(outcome), as_json)
 

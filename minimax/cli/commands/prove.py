@@ -23,10 +23,12 @@ if TYPE_CHECKING:
     metavar="NAME=VALUE",
     help="Change a parameter, in every chosen claim that has it.",
 )
-@click.option("--max-n", type=click.IntRange(min=1), metavar="N", help="Run the cases up to n = N.")
+@click.option(
+    "--max-n", type=options.WholeNumber(min=1), metavar="N", help="Run the cases up to n = N."
+)
 @click.option(
     "--bits",
-    type=click.IntRange(2, 10**6),
+    type=options.WholeNumber(2, 10**6),
     default=1024,
     metavar="B",
     show_default=True,

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @options.prefix_option
 @click.option("--history", metavar="BITS", help="The rounds so far, without the prefix.")
 @click.option("--loss", metavar="X", help="Your loss so far. By default, the optimal strategy's.")
-@options.output_option
+@options.output_option("Write every history to a file: CSV, or JSON if it ends in .json.")
 @options.method_option
 @options.game_argument
 @options.digits_option
@@ -41,15 +41,16 @@ def command(
     as_json: bool,
     limits: Limits,
 ) -> None:
-    """The optimal prediction at one history, or at every history as CSV."""
+    """The optimal prediction at one history, or at all as CSV."""
     from minimax.formats.bits import bits_text
     from minimax.formats.numbers import parse_number
     from minimax.formats.strategies import strategy_csv
+    from minimax.formats.value_tables import format_for
     from minimax.progress import tracked
     from minimax.solver.solution import require_listable
 
-    if output is not None and (history is not None or as_json):
-        raise click.UsageError("-o writes every history as CSV; drop --history and --json")
+    if output is not None and history is not None:
+        raise click.UsageError("-o writes every history; drop --history")
     if history is None and loss is not None:
         raise click.UsageError("--loss needs --history")
     # Bad input is refused before a solve that may be long.
@@ -70,6 +71,7 @@ def command(
     )
     listed = tracked(solution.predictions(), count, "writing")
     rows = ((bits_text(h[:k]), found.history_text(h[k:]), p) for h, p in listed)
+    as_json = as_json or format_for(output) == "json"
     emit(_json_lines(rows) if as_json else strategy_csv(rows, digits), output)
 
 

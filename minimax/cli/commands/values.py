@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 @click.option("--wide", is_flag=True, help="Decimals alone, in one column for each game.")
 @options.digits_option
 @options.json_option
-@options.output_option
+@options.output_option("Write the table to a file.")
 @options.limits_options
 @options.scheduler_option
 def command(

@@ -64,7 +64,9 @@ _STATUS = {"pass": 0, "fail": FAILED, "undecided": UNDECIDED}
     help="Stop a program that neither reads nor answers for this long.",
 )
 @click.option("--trust-state", is_flag=True, help="Merge objects on the word of their state().")
-@click.option("--seed", type=int, default=0, metavar="N", help="For searches and spot checks.")
+@click.option(
+    "--seed", type=int, default=0, show_default=True, help="For searches and spot checks."
+)
 @options.game_argument
 @options.json_option
 @options.limits_options
@@ -79,7 +81,7 @@ def command(
     as_json: bool,
     **settings: Any,
 ) -> int:
-    """Test that a predictor is minimax optimal, meets a bound, or agrees with one of ours.
+    """Test that a predictor is minimax optimal, or meets a bound.
 
     A program gets one history on each line, prefix first, as b0011, and n in MINIMAX_N. It prints
     one number for each line: the chance of a 1.
@@ -92,10 +94,10 @@ def command(
     with redirect_stdout(sys.stderr), _terminating_cleanly():
         predictor: Any = name if file is None else Path(file)
         if python is not None:
-            predictor = load_python(python)
+            predictor = load_python(python.removeprefix("python:"))
         elif program is not None:
             predictor = minimax.verification.Program(program, timeout)
-        extract = None if features is None else load_python(features)
+        extract = None if features is None else load_python(features.removeprefix("python:"))
         result = minimax.verify(predictor, game, features=extract, **settings)
     if as_json:
         print_json(result.as_dict())
