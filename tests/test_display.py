@@ -58,3 +58,8 @@ def test_results_print_past_the_limit_on_digits():
     ]
     assert all("(rounded)" in repr(result) and len(repr(result)) < 1500 for result in results)
     assert "Theorem 2" in results[0]._repr_html_()
+
+
+def test_a_verification_shows_its_witness():
+    shown = dict(rows(minimax.verify(lambda history: 0.5, "constant", 4)._repr_html_())[1:])
+    assert (shown["verdict"], shown["regret"], shown["witness"]) == ("fail", "2", "b0000")

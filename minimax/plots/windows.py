@@ -4,8 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from minimax.classes.advice import Experts
 from minimax.classes.base import ExpertClass, History, whole_number
 from minimax.classes.names import Game, resolve
+from minimax.classes.supervised import Supervised
+from minimax.classes.transforms import unshrunk
 from minimax.errors import InputError, LimitError, UnsupportedError
 from minimax.formats.bits import bits_text
 from minimax.limits import Limits
@@ -84,6 +87,9 @@ def open_window(
     rounds = _fitting_depth(found, n, items, depth, room)
     if find_clipped and found.is_static:
         raise InputError(f"{found} is static, and a static class has no clipped node")
+    if find_clipped and isinstance(unshrunk(found)[0], Experts | Supervised):
+        # A bit moves each expert's loss by at most 1 and changes nothing else, so |a - b| <= 1.
+        raise InputError(f"{found} has no clipped node, as its experts ignore the past")
     solution = _solve(found, n, prefix, limits, merged=find_clipped or room is None)
     if find_clipped:
         # One round before it where there is room, to show where the clipped node hangs.

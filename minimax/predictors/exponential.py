@@ -1,7 +1,6 @@
 """Exponential weights: Theorem 1 of Cesa-Bianchi and Lugosi, "On Prediction of Individual
 Sequences". Against N experts its regret is at most sqrt((n/2) ln N)."""
 
-import copy
 from collections.abc import Hashable
 from typing import Any, Self
 
@@ -18,7 +17,7 @@ from minimax.predictors.arithmetic import (
     rounded_prediction,
 )
 from minimax.predictors.mixtures import mixture_of
-from minimax.predictors.protocol import OnlinePredictor, Prefix
+from minimax.predictors.protocol import OnlinePredictor, Prefix, shallow_copy
 
 
 class ExponentialWeights(OnlinePredictor):
@@ -49,7 +48,7 @@ class ExponentialWeights(OnlinePredictor):
 
     def restarted(self, prefix: Prefix = None) -> Self:
         """A predictor for a new game, which shares this one's list of experts."""
-        fresh = copy.copy(self)
+        fresh = shallow_copy(self)
         OnlinePredictor.__init__(fresh, self.game, self.n, prefix)
         fresh._mixture = self._mixture.started(fresh.prefix)
         return fresh

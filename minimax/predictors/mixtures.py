@@ -4,7 +4,6 @@ Losses are kept exactly, and become weights only relative to the best, so nothin
 underflows. Classes with very many experts sum their weights without listing them.
 """
 
-import copy
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
@@ -21,6 +20,7 @@ from minimax.compiled import Array
 from minimax.formats.bits import Bits
 from minimax.limits import Forecast, Limits
 from minimax.predictors.arithmetic import FLOATS, Arithmetic, Real
+from minimax.predictors.protocol import shallow_copy
 from minimax.theory.advisers import Advice, advisers_of, exact_dtype, lists_like
 from minimax.theory.panels import count_experts
 
@@ -84,7 +84,7 @@ class Mixture(ABC):
     def state(self) -> Hashable: ...
 
     def copy(self) -> Self:
-        return copy.copy(self)
+        return shallow_copy(self)
 
 
 def mixture_of(game: ExpertClass, n: int, limits: Limits) -> Mixture:
@@ -157,7 +157,7 @@ class _Contexts(Mixture):
         return self._context, frozenset(self._leads.items())
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
+        twin = shallow_copy(self)
         twin._leads = self._leads.copy()
         return twin
 
@@ -226,6 +226,6 @@ class _Changes(Mixture):
         return bytes(self._past)
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
+        twin = shallow_copy(self)
         twin._past, twin._totals = self._past.copy(), self._totals.copy()
         return twin

@@ -47,16 +47,15 @@ class Outcome:
     guarantee_note: str
     """What the guarantee is and when it holds."""
     predictions: list[Fraction | float] = field(repr=False)
-
-    def __repr__(self) -> str:
-        return fields_repr(self)
-
     sequence: History = field(repr=False)
     """The scored rounds, without the prefix."""
 
     @property
     def regret(self) -> Fraction | float:
         return self.loss - self.best_loss
+
+    def __repr__(self) -> str:
+        return fields_repr(self)
 
 
 def play(

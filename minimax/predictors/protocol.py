@@ -1,10 +1,9 @@
 """What every predictor offers, and the bookkeeping that ours share."""
 
-import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, Protocol, Self, runtime_checkable
+from typing import Any, Protocol, Self, TypeVar, runtime_checkable
 
 from minimax.classes.base import ExpertClass
 from minimax.errors import InputError
@@ -12,6 +11,7 @@ from minimax.exact import Number
 from minimax.formats.bits import Bits
 
 Prefix = str | Iterable[int] | None
+_Plain = TypeVar("_Plain")
 
 
 @runtime_checkable
@@ -31,6 +31,13 @@ class Predictor(Protocol):
 
 def prefix_or_zeros(game: ExpertClass, prefix: Prefix) -> Bits:
     return (0,) * game.prefix_length if prefix is None else game.parse_prefix(prefix)
+
+
+def shallow_copy(thing: _Plain) -> _Plain:
+    """`copy.copy` for a plain object, without the lookups that are a third of a long check."""
+    twin = object.__new__(type(thing))
+    twin.__dict__ = thing.__dict__.copy()
+    return twin
 
 
 class OnlinePredictor(ABC):
@@ -78,7 +85,7 @@ class OnlinePredictor(ABC):
             raise InputError(f"{self.game} has side information: start a round with predict(shown)")
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = copy.copy(self)
+        twin = shallow_copy(self)
         twin._detach()
         return twin
 

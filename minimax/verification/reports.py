@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from minimax.classes.base import ExpertClass, History
+from minimax.display import result_html
 from minimax.exact import brief_text
 from minimax.formats.bits import Bits, bits_text
 from minimax.formats.escaping import terminal_text
@@ -115,6 +116,10 @@ class Verification:
         regret = "" if self.regret is None else f", regret {_number(self.regret)}"
         fault = f", {self.diagnosis.kind}" if self.diagnosis else ""
         return f"<Verification {self.verdict}: {self.game}, n = {self.n}{regret}{fault}>"
+
+    def _repr_html_(self) -> str:
+        rows = dict(field for field in self._fields() if field[0] != "note")
+        return result_html("Verification", rows | {"notes": "; ".join(self.notes)})
 
     def __str__(self) -> str:
         lines = [f"{key:<9}  {terminal_text(text)}" for key, text in self._fields() if text]

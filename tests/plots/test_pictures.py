@@ -130,3 +130,11 @@ def test_the_search_over_merged_nodes_agrees_with_the_whole_tree(game):
     except minimax.InputError:
         found = None
     assert found == min(clipped, key=lambda h: (len(h), h), default=None)
+
+
+@pytest.mark.parametrize("game", ["experts:2", minimax.Supervised([[0, 0.3], [1, 0], [0.5, 1]])])
+def test_experts_that_ignore_the_past_are_never_clipped(game):
+    flags = {flag for _, flag in minimax.solve(game, 4).graph().nodes("clipped")}
+    assert flags == {None, False}
+    with pytest.raises(minimax.InputError, match="ignore the past"):
+        plot_tree(game, 4, find_clipped=True)

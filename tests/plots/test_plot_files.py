@@ -40,6 +40,7 @@ def test_the_same_picture_is_the_same_file(run, tmp_path, kind, name, start):
         ("tree constant -n 3 --depth 0", "depth must be at least 1"),
         ("tree constant -n 3 --history 010", "no round is left"),
         ("tree monotone -n 300 --find-clipped", "static"),
+        ("tree experts:3 -n 300 --find-clipped --shrink 0.1", "ignore the past"),
         ("strategy constant -n 999 --by-count --depth 301", "fits is 300"),
         ("strategy experts:2 -n 3 --by-count", "side information"),
         ("strategy constant -n 3 -o old.gif", ".png, .pdf or .svg"),
@@ -77,8 +78,7 @@ def test_a_missing_extra_names_its_install_command(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
     status, _, error = run("plot", "tree", "constant", "-n", 2, "-o", "a.png")
     assert status == 2
-    assert "pip install" in error
-    assert "[plot]" in error
+    assert "pip install 'minimax-regret[plot]'" in error
 
 
 def test_a_figure_shows_itself_without_pyplot():
