@@ -68,7 +68,9 @@ class Experts(SideInformationClass):
         top = n / 2 + 1
         lists = math.lgamma(top + self.k + 0.5) - math.lgamma(top + 0.5) - math.lgamma(self.k + 1)
         states = 2 * power(math.e, lists) if n < 10**9 else 2 * power(top, self.k)
-        return StatesSize(states, self.k, power(2, self.k - 1), setup_bytes=self._table_bytes())
+        return StatesSize(
+            states, self.k, power(2, self.k - 1), 0, self._table_bytes(), range_factor=1
+        )
 
     def experts(self, n: int) -> Sequence[Expert]:
         """Expert i predicts entry i of the advice."""

@@ -84,7 +84,8 @@ class Automata(ExpertClass):
     def states_size(self, n: int) -> StatesSize:
         count = self._rough_count()
         extra_ns = count**2 / 25 if count <= MAX_PAIRED_SLOTS else 0
-        return StatesSize(fitted_states(_GROWTH, self.s, n), count, 1, extra_ns, 2000 * count)
+        states = fitted_states(_GROWTH, self.s, n)
+        return StatesSize(states, count, 1, extra_ns, 2000 * count, range_factor=3.6)
 
     def experts(self, n: int) -> Sequence[Expert]:
         """The 0/1 machines that behave differently, ordered by their first predictions."""

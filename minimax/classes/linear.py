@@ -64,7 +64,7 @@ class Linear(ExpertClass):
         contexts, pairs = power(2, self.k), self.k**2
         states = fitted_states(_GROWTH, self.k, n, contexts)
         setup_bytes = (n + 8) * (120 + 2 * pairs * contexts)
-        return StatesSize(states, self.k + 1, extra_ns=pairs / 2, setup_bytes=setup_bytes)
+        return StatesSize(states, self.k + 1, 1, pairs / 2, setup_bytes, range_factor=1.15)
 
     def experts(self, n: int) -> Sequence[Expert]:
         """Expert i repeats the bit from i + 1 rounds ago."""

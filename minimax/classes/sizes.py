@@ -37,6 +37,8 @@ class StatesSize(NamedTuple):
     extra_ns: float = 0
     """For each child, beyond the engine's usual work."""
     setup_bytes: float = 0
+    range_factor: float = 2.6
+    """How many times more states a pass for every horizon has."""
 
 
 Growth = tuple[float, float, float]

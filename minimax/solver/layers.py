@@ -15,9 +15,11 @@ from minimax.solver.expansion import Edges, Expander
 from minimax.solver.limbs import fraction_limbs
 from minimax.solver.numbering import Numbering
 
-_EDGE_SHARE = 0.75
-_CHECKPOINT_SHARE = 0.125
-_DENSE_CHECKPOINT_BYTES = 64e6
+_EDGE_SHARE = 0.7
+"""Of the memory that everything else leaves free."""
+_CHECKPOINT_SHARE = 0.1
+"""Of the whole budget: once for the checkpoints' states, and once more for their values."""
+_DENSE_CHECKPOINT_BYTES = 48e6
 """Checkpoints closer than sqrt(n) only make queries quicker, so they get little memory."""
 
 
@@ -74,8 +76,19 @@ class Layers:
 
     def reserve(self, value_bytes: int) -> None:
         """Make room for the values of the backward pass."""
-        self._value_bytes = value_bytes
+        self._value_bytes = value_bytes + self._kept_bytes(self.kept_for_queries())
         self._fit(0, self.bottom)
+
+    def kept_for_queries(self) -> set[int]:
+        """The checkpoints whose values there is room to keep."""
+        stride, kept = self._stride, set(self.checkpoints if self._for_queries else ())
+        while len(kept) > 1 and self._kept_bytes(kept) > self._allowance(stride):
+            stride *= 2
+            kept = {remaining for remaining in kept if not (self.top - remaining) % stride}
+        return kept
+
+    def _kept_bytes(self, kept: set[int]) -> int:
+        return sum(_value_bytes(remaining, self.sizes[remaining]) for remaining in kept)
 
     def _fresh_numbering(self, remaining: int) -> Numbering:
         self._numberings.reverse()
@@ -101,33 +114,29 @@ class Layers:
     def _fit(self, children: int, remaining: int) -> None:
         held = self._checkpoint_bytes + self._value_bytes + self._expander.nbytes
         held += sum(numbering.nbytes for numbering in self._numberings)
-        while len(self._edges) > 1 and held + self._edge_bytes > _EDGE_SHARE * self._budget.memory:
+        room = _EDGE_SHARE * (self._budget.memory - held)
+        while len(self._edges) > 1 and self._edge_bytes > room:
             self._edge_bytes -= sum(run.nbytes for run in self._edges.popleft())
         self._budget.spend(children, held + self._edge_bytes, self.top - max(remaining, 1))
 
     def _record(self, remaining: int, rows: Array) -> None:
         self.sizes[remaining] = len(rows)
-        self._value_bytes = max(self._value_bytes, 2 * _value_bytes(remaining, rows))
+        self._value_bytes = max(self._value_bytes, 2 * _value_bytes(remaining, len(rows)))
         if (self.top - remaining) % self._stride:
             return
         self.checkpoints[remaining] = rows
-        self._checkpoint_bytes += self._kept_bytes(remaining)
-        while len(self.checkpoints) > 1 and self._checkpoint_bytes > self._allowance():
+        self._checkpoint_bytes += rows.nbytes
+        while len(self.checkpoints) > 1 and self._checkpoint_bytes > self._allowance(self._stride):
             self._stride *= 2
             for kept in [kept for kept in self.checkpoints if (self.top - kept) % self._stride]:
-                self._checkpoint_bytes -= self._kept_bytes(kept)
-                del self.checkpoints[kept]
+                self._checkpoint_bytes -= self.checkpoints.pop(kept).nbytes
         if remaining in self.checkpoints:
             self.checkpoints[remaining] = rows.copy()
 
-    def _kept_bytes(self, remaining: int) -> int:
-        rows = self.checkpoints[remaining]
-        return rows.nbytes + self._for_queries * _value_bytes(remaining, rows)
-
-    def _allowance(self) -> float:
+    def _allowance(self, stride: int) -> float:
         share = _CHECKPOINT_SHARE * self._budget.memory
-        return min(share, _DENSE_CHECKPOINT_BYTES) if 4 * self._stride**2 < self.top else share
+        return min(share, _DENSE_CHECKPOINT_BYTES) if 4 * stride**2 < self.top else share
 
 
-def _value_bytes(remaining: int, rows: Array) -> int:
-    return 8 * len(rows) * (fraction_limbs(remaining) + 1)
+def _value_bytes(remaining: int, states: int) -> int:
+    return 8 * states * (fraction_limbs(remaining) + 1)

@@ -19,7 +19,8 @@ _Result = TypeVar("_Result")
 
 _LAYER_NS = 70_000
 _PREFIX_NS = 10_000
-_RANGE_FACTOR = 3
+_WORKING_SHARE = 0.6
+"""The rest of the memory is for checkpoints, and for enough edges to make progress."""
 _TRIAL_SHARE = 0.3
 """States of unknown number are tried for this share of the tree's time, before the tree is."""
 
@@ -106,7 +107,6 @@ class Plan:
             ns *= min(horizons, 2)
         else:
             ns, memory = self._states(n, prefixes)
-            ns *= min(horizons, _RANGE_FACTOR)
         memory += prefixes * horizons * (400 + 16 * self.game.prefix_length + n / 4)
         return Forecast((ns + prefixes * _PREFIX_NS) / 1e9, memory)
 
@@ -121,9 +121,16 @@ class Plan:
     def _states(self, n: int, prefixes: float) -> tuple[float, float]:
         size = self.game.states_size(n) or StatesSize(n + prefixes, 1)
         before = self.game.states_size(max(n - 1, 0)) or size
-        largest_layer = max(size.states - before.states, size.states / (n + 1), prefixes)
-        limbs = 2 + n / BITS / 2
-        child_ns = 14 + size.width + size.extra_ns + limbs / 2
-        ns = n * _LAYER_NS + size.states * 2 * size.shows * child_ns
-        state_bytes = 40 + 4 * size.width + 10 * size.shows + 16 * limbs
-        return ns, size.setup_bytes + 600 * n + largest_layer * state_bytes
+        factor = size.range_factor if self.horizons > 1 else 1
+        # As measured, the largest layer is a little less than what one more round adds.
+        growth = max(size.states - before.states, size.states / (n + 1))
+        layer = max(0.85 * factor * growth, prefixes)
+        limbs = 2 + 0.55 * n / BITS
+        words = math.ceil(size.width * (1 if n < 125 else 2) / 8)
+        state_bytes = 80 + 32 * words + 10 * size.shows + 16 * limbs
+        chunks = min(2 * size.shows * layer, 1e5) * (60 + 24 * min(words, 4))
+        memory = size.setup_bytes + 600 * n + (chunks + layer * state_bytes) / _WORKING_SHARE
+        children = factor * size.states * 2 * size.shows
+        passes = 2 if 5 * children > self.limits.max_memory else 1
+        child_ns = passes * (10 + size.width + size.extra_ns) + limbs / 2
+        return n * _LAYER_NS + children * child_ns, memory

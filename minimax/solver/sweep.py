@@ -61,11 +61,12 @@ class Sweep:
                 final = machine.final_costs(expander.packing.unpack(rows))
                 leaves = [-cost for cost in final or [Fraction(0)]]
             self._scale = Scale(expander.costs(), leaves, top - layers.bottom)
+            kept = layers.kept_for_queries()
             for remaining, values in _backward(layers, self._scale, rule, crew):
                 bar.update()
                 if (numbers := layers.start_numbers.get(remaining)) is not None:
                     self.start_values[remaining] = self._scale.fractions(values[numbers])
-                if for_queries and remaining in layers.checkpoints:
+                if remaining in kept:
                     self._kept[remaining] = layers.checkpoints[remaining], values.copy()
 
     def lookup(self, remaining: int, rows: Array) -> list[Fraction] | None:

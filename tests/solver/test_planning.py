@@ -39,14 +39,19 @@ def test_work_that_cannot_fit_is_refused(game, n, method):
             solver(game, n, method=method)
 
 
-def test_the_largest_n_that_fits_does():
-    limits = minimax.Limits(max_seconds=0.1)
+@pytest.mark.parametrize("solver", [minimax.solve, minimax.values])
+@pytest.mark.parametrize(
+    "game", ["markov:2", "markov:3", "linear:4", "experts:4", "switching:3", "automata:2"]
+)
+@pytest.mark.parametrize("limits", [{"max_seconds": 0.05}, {"max_memory": 3e7}], ids=str)
+def test_the_largest_n_that_fits_does(solver, game, limits):
+    options = {"method": "states", "limits": minimax.Limits(**limits)}
     with pytest.raises(minimax.LimitError) as refusal:
-        minimax.solve("markov:2", 1000, limits=limits)
+        solver(game, 1000, **options)
     largest = int(re.search(r"fits is (\d+)", str(refusal.value))[1])
-    assert minimax.solve("markov:2", largest, limits=limits).n == largest
-    with pytest.raises(minimax.LimitError):
-        minimax.solve("markov:2", largest + 1, limits=limits)
+    assert solver(game, largest, **options)
+    with pytest.raises(minimax.LimitError, match="by estimate"):
+        solver(game, largest + 1, **options)
 
 
 @pytest.mark.parametrize("game", [STATIC, minimax.StateMachine((), lambda s, b: ((*s, b), 0))])

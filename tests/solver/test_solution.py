@@ -73,7 +73,7 @@ def test_queries_between_checkpoints(name, monkeypatch):
     histories = [history for history, _ in rounds_of(game, sequence)]
     expected = list(map(minimax.solve(game, n).predictor, histories))
 
-    monkeypatch.setattr(layers.Layers, "_allowance", lambda self: 1e9 * (self._stride >= 8))
+    monkeypatch.setattr(layers.Layers, "_allowance", lambda _, stride: 1e9 * (stride >= 8))
     solution, sweeps, sweep = minimax.solve(game, n), [], states.Sweep
     monkeypatch.setattr(states, "Sweep", lambda *a, **k: sweeps.append(a) or sweep(*a, **k))
     assert list(map(solution.predictor, histories)) == expected
