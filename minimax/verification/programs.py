@@ -12,7 +12,7 @@ import subprocess
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import IO, cast
@@ -23,6 +23,7 @@ from minimax.errors import InputError
 from minimax.formats.numbers import MAX_LENGTH
 from minimax.verification.answers import Answer, Fault, FaultKind, fault_at, read_answer
 from minimax.verification.blocks import Block
+from minimax.verification.interrupts import interrupts_held
 from minimax.verification.subjects import Setting, Subject
 
 _CHUNK = 1 << 16
@@ -58,7 +59,10 @@ class Piped(Subject):
         return 2e-6
 
     def _answers(self, blocks: Iterable[Block]) -> Iterator[list[Answer]]:
-        with closing(_Conversation(self._program, self.n, iter(blocks))) as conversation:
+        with ExitStack() as stack:
+            with interrupts_held():
+                conversation = _Conversation(self._program, self.n, iter(blocks))
+                stack.callback(conversation.close)
             yield from conversation.answers()
 
 

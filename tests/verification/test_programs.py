@@ -1,6 +1,7 @@
 """The protocol: any way of buffering works, and nothing that a program does outlives it."""
 
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -132,3 +133,22 @@ def test_the_c_example(examples, tmp_path):
 def test_only_nan_and_infinity_are_read_as_such(line, kind):
     program = Program(f"sed 's/.*/{line}/'")
     assert minimax.verify(program, "constant", 1).diagnosis.kind == kind
+
+
+def test_ctrl_c_while_a_program_starts_stops_it(monkeypatch):
+    started = []
+
+    def start(*arguments, real=subprocess.Popen, **options):
+        started.append(real(*arguments, **options))
+        signal.raise_signal(signal.SIGINT)
+        return started[0]
+
+    monkeypatch.setattr(programs.subprocess, "Popen", start)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            minimax.verify(Program(["sleep", "5"]), "constant", 2)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert started[0].poll() == -signal.SIGKILL
