@@ -121,6 +121,7 @@ def integer_text(value: int) -> str:
 
 def fraction_text(value: Fraction) -> str:
     """Always ``p/q``, in lowest terms."""
+    value = to_fraction(value, "fraction_text")
     return f"{integer_text(value.numerator)}/{integer_text(value.denominator)}"
 
 
@@ -131,6 +132,7 @@ def number_text(value: Fraction) -> str:
 
 def decimal_text(value: Fraction, digits: int = 12, rounding: str = "nearest") -> str:
     """`digits` places after the point, rounded "nearest" (ties to even), "down" or "up"."""
+    value = to_fraction(value, "decimal_text")
     if rounding not in ("nearest", "down", "up"):
         raise InputError(f"rounding must be 'nearest', 'down' or 'up', not {rounding!r}")
     if not isinstance(digits, numbers.Integral) or digits < 0:

@@ -108,6 +108,8 @@ def _distinct(start: Spot) -> Iterator[Spot]:
     level = [start]
     while level:
         following: dict[Any, Spot] = {}
+        if level[0].node.remaining:
+            Node.value_children([spot.node for spot in level])
         for spot in level:
             yield spot
             for child in spot.children():

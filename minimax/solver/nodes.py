@@ -23,6 +23,7 @@ class Node:
         self.position = at
         """Hashable, and equal for nodes that have the same future."""
         self.remaining = at[0]
+        self._worths: list[Fraction] = []
         self._predictions: dict[int, Fraction] = {}
 
     @cached_property
@@ -33,11 +34,12 @@ class Node:
     def _steps(self) -> tuple[list[Position], list[Fraction]]:
         return self._engine.step(self.position)
 
-    @cached_property
-    def _worths(self) -> list[Fraction]:
-        positions, costs = self._steps
-        values = self._engine.values(positions)
-        return [value - cost if cost else value for value, cost in zip(values, costs, strict=True)]
+    @staticmethod
+    def value_children(nodes: Sequence["Node"]) -> None:
+        """For nodes of one round, in one sweep: singly, each might need a sweep of its own."""
+        values = iter(nodes[0]._engine.values([p for node in nodes for p in node._steps[0]]))
+        for node in nodes:
+            node._worths = [next(values) - c if c else next(values) for c in node._steps[1]]
 
     def child(self, bit: int, show: int = 0) -> tuple["Node", Fraction]:
         """The node after a round, and the cost of that step."""
@@ -46,6 +48,8 @@ class Node:
 
     def worths(self, show: int = 0) -> tuple[Fraction, Fraction]:
         """The rule's a and b: each child's value, less the cost of the step to it."""
+        if not self._worths:
+            self.value_children([self])
         return self._worths[2 * show], self._worths[2 * show + 1]
 
     def prediction(self, show: int = 0) -> Fraction:
