@@ -1,13 +1,11 @@
 """Building the tables. Nothing is written until every file is computed and confirmed."""
 
 import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from minimax.errors import InputError
 from minimax.formats.table import FilePath
-from minimax.formats.writing import write_whole
 from minimax.progress import progress_bar
 from minimax.tables._catalogue import all_paths, select
 from minimax.tables._making import make, preamble
@@ -19,6 +17,7 @@ from minimax.tables._manifest import (
     manifest,
     versioned_text,
 )
+from minimax.tables._publishing import publish, roll_back
 
 
 def build(folder: FilePath, names: str | Iterable[str] = ()) -> list[Path]:
@@ -28,6 +27,7 @@ def build(folder: FilePath, names: str | Iterable[str] = ()) -> list[Path]:
     """
     base, paths, texts = Path(folder), select(names), {}
     try:
+        roll_back(base)
         entries = _entries_to_keep(base, paths)
         with progress_bar(len(paths), "tables") as bar:
             for path in paths:
@@ -35,7 +35,7 @@ def build(folder: FilePath, names: str | Iterable[str] = ()) -> list[Path]:
                 bar.update()
         files = [entries[path] for path in all_paths() if path in entries]
         texts[MANIFEST] = versioned_text(MANIFEST_FORMAT, preamble() | {"files": files})
-        _publish(base, texts)
+        publish(base, texts)
     except OSError as problem:
         raise InputError(f"cannot build in {base}: {problem.strerror or problem}") from None
     return [base / path for path in texts]
@@ -53,15 +53,3 @@ def _entries_to_keep(base: Path, paths: list[str]) -> dict[str, Entry]:
     if strangers and base.resolve() != SHIPPED:
         raise InputError(f"cannot build in {base}: it has no manifest, yet {strangers[0]} exists")
     return {}
-
-
-def _publish(base: Path, texts: dict[str, str]) -> None:
-    """Write every draft before the first rename, so that a full disk changes nothing."""
-    for path in texts:
-        (base / path).parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".minimax-", dir=base) as scratch:
-        drafts = {path: Path(scratch, str(number)) for number, path in enumerate(texts)}
-        for path, draft in drafts.items():
-            write_whole(draft, texts[path])
-        for path, draft in drafts.items():
-            draft.replace(base / path)

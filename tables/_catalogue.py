@@ -46,27 +46,28 @@ class _Reach(NamedTuple):
 
 
 _REACH = {
-    "constant": _Reach(1000, 200, 28, 1000, 13, 1000),
-    "monotone": _Reach(1000, 200, 28, 400, 13, 300),
-    "switching:2": _Reach(200, 100, 28, 200, 13, 60),
-    "switching:3": _Reach(120, 100, 28, 120, 13, 60),
-    "markov:1": _Reach(1000, 300, 28, 1000, 12, 200),
-    "markov:2": _Reach(120, 120, 28, 120, 11, 40),
-    "markov:3": _Reach(36, 36, 26, 36, 10, 20),
+    "constant": _Reach(1000, 200, 32, 1000, 13, 1000),
+    "monotone": _Reach(1000, 200, 32, 400, 13, 300),
+    "switching:2": _Reach(200, 100, 32, 200, 13, 60),
+    "switching:3": _Reach(120, 100, 32, 120, 13, 60),
+    "markov:1": _Reach(1000, 300, 32, 1000, 12, 200),
+    "markov:2": _Reach(120, 120, 30, 120, 11, 40),
+    "markov:3": _Reach(36, 36, 28, 36, 10, 20),
     "markov:4": _Reach(24, 24, 24, 24, 9, 14),
-    "linear:2": _Reach(1000, 300, 28, 1000, 11, 300),
-    "linear:3": _Reach(700, 200, 26, 700, 10, 100),
-    "linear:4": _Reach(120, 80, 26, 120, 9, 30),
-    "linear:5": _Reach(50, 36, 24, 50, 8, 20),
-    "linear:6": _Reach(32, 24, 24, 32, 7, 12),
-    "automata:2": _Reach(40, 32, 28, 40, 13, 20),
-    "automata:3": _Reach(28, 24, 28, 14, 13, 14),
-    "experts:3": _Reach(1000, 100, 7, 1000, 4, 100),
-    "experts:4": _Reach(200, 60, 5, 200, 3, 40),
-    "experts:5": _Reach(100, 40, 4, 100, 2, 20),
+    "linear:2": _Reach(1000, 300, 30, 1000, 11, 300),
+    "linear:3": _Reach(700, 200, 28, 700, 10, 100),
+    "linear:4": _Reach(120, 80, 28, 120, 9, 30),
+    "linear:5": _Reach(50, 36, 26, 50, 8, 20),
+    "linear:6": _Reach(32, 24, 25, 32, 7, 12),
+    "automata:2": _Reach(40, 32, 32, 40, 13, 20),
+    "automata:3": _Reach(28, 24, 28, 20, 13, 14),
+    "experts:3": _Reach(1000, 100, 8, 1000, 4, 100),
+    "experts:4": _Reach(200, 60, 6, 200, 3, 40),
+    "experts:5": _Reach(100, 40, 5, 100, 2, 20),
     "experts:6": _Reach(56, 24, 4, 56, 2, 12),
 }
 _WITH_FORMULA = ("constant", "monotone")
+_RECURSION = {"experts:3": 150, "experts:4": 50, "experts:5": 28, "experts:6": 18}
 _CONTRACTION = {
     "constant": 200,
     "monotone": 100,
@@ -127,6 +128,14 @@ _DEFINITIONS = {
     "with one prediction for each state and any start state.",
     "experts": "Each round, the adversary first picks and shows the 0/1 advice of {0} experts.",
 }
+RULES = (
+    "In each of n rounds the predictor names p in [0,1], the adversary picks a bit y, and the "
+    "predictor loses |p - y|. Each expert predicts and loses likewise, and the best loss is the "
+    "least total of one expert. Regret is the predictor's total loss less the best loss. V_n is "
+    "the least worst-case regret, for a known n. A prefix is picked by the adversary before the "
+    "first round and seen by all, and nobody is scored on it. Bits are written oldest first, and "
+    "a history follows the prefix without repeating it."
+)
 
 
 def definition(game: str) -> str:
@@ -141,6 +150,7 @@ def _tables_of(game: str, reach: _Reach) -> Iterator[Table]:
     method = "formula" if game in _WITH_FORMULA else engine
     witnesses = {name: most for name, most in engines.items() if name != method}
     witnesses |= {"certificate": reach.certificate, "storm": reach.values, "oeis": reach.values}
+    witnesses["recursion"] = _RECURSION.get(game, 0)
     yield Table("values", game, range(1, reach.values + 1), method, witnesses, reach.sampled)
     sampled = min(reach.sampled, 20)
     sums = {"context-sums": reach.others} if game.startswith("markov") else {}
@@ -159,7 +169,7 @@ def _tables_of(game: str, reach: _Reach) -> Iterator[Table]:
         yield Table("nodes", game, (n,), "states", {"tree": n}, n)
     if horizons := _ENCLOSURES.get(game):
         sampled = 100 if reach.sampled >= 100 else 0
-        yield Table("enclosures", game, horizons, "cut", {"exact-value": 100}, sampled)
+        yield Table("enclosures", game, horizons, "cut", {"exact-value": reach.values}, sampled)
 
 
 TABLES = {table.path: table for item in _REACH.items() for table in _tables_of(*item)}

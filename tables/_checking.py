@@ -13,7 +13,9 @@ from minimax.tables._computing import compute
 from minimax.tables._layouts import LAYOUTS
 from minimax.tables._making import describe, make, preamble
 from minimax.tables._manifest import (
+    BEFORE,
     MANIFEST,
+    SHIPPED,
     STORM,
     STORM_FORMAT,
     VECTORS,
@@ -56,6 +58,8 @@ def check(
     base, paths, stored = folder_or_shipped(folder), select(names), manifest(folder)
     entries = {entry["path"]: entry for entry in stored["files"]}
     problems = [f"{path}: this release makes no such file" for path in entries.keys() - all_paths()]
+    if base != Path(SHIPPED if folder is None else folder):
+        problems.append(f"a build was killed; the old tables are in {BEFORE} until the next build")
     if len(entries) < len(stored["files"]):
         problems.append(f"{MANIFEST}: a file is listed twice")
     if changed := _changed_key(stored, preamble()):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from minimax.formats.table import read_text
-from minimax.tables._catalogue import TABLES, definition
+from minimax.tables._catalogue import RULES, TABLES, definition
 from minimax.tables._computing import compute
 from minimax.tables._layouts import LAYOUTS
 from minimax.tables._manifest import SCHEMA, SHIPPED, STORM, VECTORS, Entry, checksum, json_text
@@ -18,12 +18,6 @@ from minimax.tables._witnesses import (
     storm_record,
 )
 
-_GAME = (
-    "In each of n rounds the predictor names p in [0,1], the adversary picks a bit y, and the "
-    "predictor loses |p - y|. Regret is the predictor's total loss less the best expert's. V_n is "
-    "the least worst-case regret, for a known n. A prefix is picked by the adversary before the "
-    "first round and seen by all, and nobody is scored on it."
-)
 _OTHERS = {
     VECTORS: {"kind": "vectors", "meaning": "Test vectors", "method": "states"},
     SCHEMA: {"kind": "schema", "meaning": "The JSON Schema of the test vectors"},
@@ -74,6 +68,6 @@ def preamble() -> dict[str, Any]:
     """What the manifest says before its files."""
     version = storm_record().get("storm_version")
     return {
-        "game": _GAME,
+        "rules": RULES,
         "methods": {name: text.format(storm=version) for name, text in METHODS.items()},
     }

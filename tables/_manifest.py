@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import reprlib
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ VERSION = 1
 MANIFEST, STORM = "manifest.json", "storm.json"
 VECTORS, SCHEMA = "vectors/vectors.json", "vectors/schema.json"
 MANIFEST_FORMAT, STORM_FORMAT, VECTORS_FORMAT = "minimax-tables", "minimax-storm", "minimax-vectors"
+BEFORE = ".before-build"
+"""The folder that holds the old tables while a build replaces them."""
 
 Entry = dict[str, Any]
 _TEXT_KEYS = ("path", "kind", "sha256")
@@ -24,7 +27,9 @@ class UnknownVersion(InputError):
 
 
 def folder_or_shipped(folder: FilePath | None) -> Path:
-    return SHIPPED if folder is None else Path(folder)
+    """Where whole tables are, even after a build was killed among its renames."""
+    base = SHIPPED if folder is None else Path(folder)
+    return base / BEFORE if os.path.isdir(base / BEFORE) else base
 
 
 def manifest(folder: FilePath | None = None) -> dict[str, Any]:

@@ -8,18 +8,21 @@ QUESTIONS = {
     "value": "V_n: after the prefix if one is given, and otherwise after the worst.",
     "node": "The value of the history, which follows the prefix. A leaf is worth minus the best "
     "loss, and a node with children a (bit 0) and b (bit 1) is worth max(a, b, (1 + a + b) / 2).",
-    "prediction": "The prediction that is optimal from this history on.",
-    "allowed": "The range of predictions here that keep the regret within V_n, given the "
-    "predictor's loss so far.",
+    "prediction": "The prediction that is optimal from this history on: (1 + b - a) / 2, clipped "
+    "to [0,1].",
+    "allowed": "The least and the greatest p in [0,1] with which the regret can still be kept "
+    "within V_n, when the predictor has lost `loss` on the history: loss + p + a <= V_n and "
+    "loss + 1 - p + b <= V_n. The prefix is a worst one.",
     "phi": "The least c for which some predictor's loss, divided by n, is at most phi + c on "
-    "every sequence. phi lists the 2^n sequences in counting order, the first round highest.",
+    "every sequence: V_n / n, when the best loss is n phi. phi lists the 2^n sequences in "
+    "counting order, the first round highest.",
 }
 MISTAKES = {
     "clipping": "Taking (1 + a + b) / 2 for a node's value, or (1 + b - a) / 2 for its prediction, "
     "where |a - b| > 1.",
     "prefix": "Averaging over the prefixes instead of taking the worst, or ignoring a fixed one.",
     "non-unique": "Taking the backward induction's prediction for the only optimal one.",
-    "overflow": "Keeping 2^n V_n in a signed 64-bit integer.",
+    "overflow": "Keeping 2^n V_n in a signed 64-bit integer, which wraps round.",
     "unstable-phi": "Taking 1/2 - E phi for the least constant, when one flip changes phi by more "
     "than 1/n.",
 }
@@ -68,6 +71,7 @@ def schema() -> dict[str, Any]:
         "format": {"const": VECTORS_FORMAT},
         "version": {"const": VERSION},
         "schema": text,
+        "rules": text,
         "games": glossary,
         "questions": glossary,
         "mistakes": glossary,

@@ -13,7 +13,7 @@ from minimax.solver.planning import Method
 from minimax.solver.rule import Rule
 from minimax.solver.solution import Solution
 from minimax.solver.solving import solve_by
-from minimax.tables._catalogue import definition
+from minimax.tables._catalogue import RULES, definition
 from minimax.tables._computing import LIMITS
 from minimax.tables._manifest import VECTORS, VECTORS_FORMAT, versioned_text
 from minimax.tables._schema import MISTAKES, QUESTIONS
@@ -21,7 +21,10 @@ from minimax.tables._witnesses import Disagreement
 from minimax.theory import solve_phi
 from minimax.theory.rademacher import average
 
-_TREE_REACH = 20
+_OVERFLOWS = (
+    *(("constant", 64), ("constant", 1000), ("monotone", 70), ("switching:2", 70)),
+    *(("markov:1", 64), ("markov:1", 130), ("linear:2", 100), ("experts:3", 70)),
+)
 _UNSTABLE: dict[str, Callable[[Bits], Fraction]] = {
     "first-bit": lambda y: Fraction(1 - y[0]),
     "last-bit": lambda y: Fraction(y[-1]),
@@ -52,6 +55,7 @@ def vectors_text() -> tuple[str, list[dict[str, Any]]]:
     games = sorted({case.input["game"] for case in cases if "game" in case.input})
     fields = {
         "schema": "schema.json",
+        "rules": RULES,
         "games": {game: definition(game) for game in games},
         "questions": QUESTIONS,
         "mistakes": MISTAKES,
@@ -85,19 +89,15 @@ def _cases(method: Method) -> Iterator[_Case]:
     for game, n in ("markov:1", 8), ("markov:1", 12), ("markov:2", 7), ("linear:3", 7):
         solution = exact(game, n)
         yield _case("clipping", "value", solution, solution.value, unclipped(game, n).value)
-        yield from _at_a_clipped_node(solution)
+        yield from _at_clipped_nodes(solution)
     for game, n in ("linear:2", 3), ("linear:3", 5), ("markov:2", 2), ("markov:2", 10):
         yield from _prefix_cases(exact(game, n))
-    for game, n in ("markov:1", 8), ("markov:2", 7), ("linear:3", 7):
+    for game, n in ("markov:1", 8), ("markov:1", 12), ("markov:2", 7), ("linear:3", 7):
         yield from _with_slack(exact(game, n))
-    for game, n in (
-        *(("constant", 64), ("constant", 1000), ("monotone", 70), ("switching:2", 70)),
-        *(("markov:1", 64), ("markov:1", 130), ("linear:2", 100), ("experts:3", 70)),
-    ):
-        if method == "states" or n <= _TREE_REACH:
-            solution = exact(game, n)
-            wrapped = (solution.value * 2**n + 2**63) % 2**64 - 2**63
-            yield _case("overflow", "value", solution, solution.value, wrapped / 2**n)
+    for game, n in _OVERFLOWS if method == "states" else ():  # No tree reaches them.
+        solution = exact(game, n)
+        wrapped = (solution.value * 2**n + 2**63) % 2**64 - 2**63
+        yield _case("overflow", "value", solution, solution.value, wrapped / 2**n)
     for name, n in ("first-bit", 2), ("last-bit", 3), ("parity", 4), ("all-ones", 4):
         yield _unstable(name, n, method)
 
@@ -111,11 +111,14 @@ def _clipped_nodes(solution: Solution) -> Iterator[tuple[dict[str, Any], Fractio
             yield {"prefix": bits_text(bits[:k]), "history": bits_text(bits[k:])}, (1 + b - a) / 2
 
 
-def _at_a_clipped_node(solution: Solution) -> Iterator[_Case]:
-    at, raw = next(_clipped_nodes(solution))
-    yield _case("clipping", "prediction", solution, solution.predict(**at), raw, **at)
-    a, b = (solution.value_at(at["history"] + bit, at["prefix"]) for bit in "01")
-    yield _case("clipping", "node", solution, solution.value_at(**at), (1 + a + b) / 2, **at)
+def _at_clipped_nodes(solution: Solution) -> Iterator[_Case]:
+    """One at each end of [0,1], since a solver may clip at one end only."""
+    clipped = list(_clipped_nodes(solution))
+    for end in (1, 0):
+        at, raw = next((at, raw) for at, raw in clipped if solution.predict(**at) == end)
+        yield _case("clipping", "prediction", solution, solution.predict(**at), raw, **at)
+        a, b = (solution.value_at(at["history"] + bit, at["prefix"]) for bit in "01")
+        yield _case("clipping", "node", solution, solution.value_at(**at), (1 + a + b) / 2, **at)
 
 
 def _prefix_cases(solution: Solution) -> Iterator[_Case]:
@@ -127,19 +130,24 @@ def _prefix_cases(solution: Solution) -> Iterator[_Case]:
 
 
 def _with_slack(solution: Solution) -> Iterator[_Case]:
-    """After a clipped node's smaller child, even the worst prefix leaves room for choice."""
-    at, raw = next(
-        (at, raw)
-        for at, raw in _clipped_nodes(solution)
-        if at["prefix"] == bits_text(solution.prefix)
-    )
-    at["history"] += "0" if raw > 1 else "1"
-    prefix, history = at["prefix"], at["history"]
-    losses = (abs(solution.predict(history[:t], prefix) - int(y)) for t, y in enumerate(history))
-    at["loss"] = sum(losses, Fraction(0))
-    allowed, p = solution.allowed_predictions(**at), solution.predict(history, prefix)
-    assert allowed is not None
-    yield _case("non-unique", "allowed", solution, allowed._asdict(), {"low": p, "high": p}, **at)
+    """After a clipped node's smaller child, even a worst prefix leaves room for choice.
+
+    One case for each way in which the range can meet the ends of [0,1].
+    """
+    cases: dict[tuple[bool, bool], _Case] = {}
+    for (node, raw), further in product(_clipped_nodes(solution), ("", "0", "1")):
+        prefix, history = node["prefix"], node["history"] + ("0" if raw > 1 else "1") + further
+        if solution.value_at("", prefix) < solution.value or len(history) >= solution.n:
+            continue
+        played = enumerate(map(int, history))
+        loss = sum((abs(solution.predict(history[:t], prefix) - y) for t, y in played), Fraction(0))
+        at: dict[str, Any] = {"prefix": prefix, "history": history, "loss": loss}
+        allowed, p = solution.allowed_predictions(**at), solution.predict(history, prefix)
+        assert allowed is not None
+        answers = allowed._asdict(), {"low": p, "high": p}
+        ends = allowed.low == 0, allowed.high == 1
+        cases.setdefault(ends, _case("non-unique", "allowed", solution, *answers, **at))
+    yield from cases.values()
 
 
 def _unstable(name: str, n: int, method: Method) -> _Case:

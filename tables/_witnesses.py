@@ -16,6 +16,7 @@ from minimax.tables._catalogue import TABLES, Table
 from minimax.tables._computing import LIMITS, Horizons, compute
 from minimax.tables._layouts import LAYOUTS, Key, Rows
 from minimax.tables._manifest import SHIPPED, STORM, STORM_FORMAT, parse_versioned
+from minimax.tables._recursion import advice_values
 from minimax.theory.markov_sums import absolute_totals
 from minimax.verification.certificates import certify
 
@@ -27,12 +28,15 @@ METHODS = {
     "cut": "Backward induction over states cut at a lead, rounded down and up.",
     "certificate": "A strategy and an adversary that the stand-alone checker held to the "
     "definition of regret. For monotone, switching and automata it trusts the tree's best losses.",
+    "recursion": "Backward induction over the experts' sorted losses, in Python integers. It "
+    "shares no code with the solver.",
     "context-sums": "The sum over contexts of the mean absolute lead, by counting paths.",
     "definition": "The two expectations of Definition 15, over every sequence and every expert.",
     "exact-value": "The exact V_n, from merged states, lies in the enclosure.",
     "oeis": "Terms of OEIS A100071, which is 2^n V_n.",
     "storm": "The value that the Storm model checker, version {storm}, found in exact mode for a "
-    "separately written Markov decision process. The record of that run is storm.json.",
+    "separately written Markov decision process. A build compares with the record of that run, "
+    "storm.json, and does not run Storm.",
 }
 _A100071 = dict(enumerate((1, 2, 6, 12, 30, 60, 140, 280, 630, 1260), 1)) | {30: 2326762800}
 
@@ -45,7 +49,8 @@ def confirm(table: Table, rows: Rows) -> list[dict[str, str]]:
     """Run the table's witnesses, and say which horizons each confirmed."""
     confirmed = []
     for method, most in table.witnesses.items():
-        horizons = table.up_to(most)
+        if not (horizons := table.up_to(most)):
+            continue
         if method in _OUTSIDE_THE_ENGINES:
             found = _OUTSIDE_THE_ENGINES[method](table.game, horizons)
             horizons = tuple(sorted(n for (n,) in found))
@@ -119,6 +124,18 @@ def _certified(game: str, horizons: Horizons) -> Rows:
     return {(n,): (check.value,) for n, check in checks.items() if check.value is not None}
 
 
+def _by_recursion(game: str, horizons: Horizons) -> Rows:
+    found = advice_values(int(game.partition(":")[2]), max(horizons))
+    return {(n,): (found[n],) for n in horizons}
+
+
+def _exact_values(game: str, horizons: Horizons) -> Rows:
+    """From the pass that made the table of values, which a whole build has at hand."""
+    table = next(t for t in TABLES.values() if (t.kind, t.game) == ("values", game))
+    found = compute("values", game, tuple(table.horizons), table.method)
+    return {(n,): found[(n,)] for n in horizons}
+
+
 def _context_sums(game: str, horizons: Horizons) -> Rows:
     totals = absolute_totals(resolve(game, 1).prefix_length, horizons, "signs", LIMITS)
     return {(n,): (sum(row, Fraction(0)) / (2 * len(row)),) for n, row in totals.items()}
@@ -145,7 +162,8 @@ _OUTSIDE_THE_ENGINES: dict[str, Callable[[str, Horizons], Rows]] = {
     "certificate": _certified,
     "context-sums": _context_sums,
     "definition": _contraction_by_definition,
-    "exact-value": lambda game, horizons: compute("values", game, horizons, "states"),
+    "exact-value": _exact_values,
     "oeis": _oeis,
+    "recursion": _by_recursion,
     "storm": storm_rows,
 }

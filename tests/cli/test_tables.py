@@ -11,7 +11,7 @@ NODES = "nodes/constant-n8.csv"
 def test_list(run):
     status, out, _ = run("tables", "list")
     assert status == 0
-    assert "tree 1..28; certificate 1..12; storm 130" in out
+    assert "tree 1..32; certificate 1..12; storm 130" in out
     listed = json.loads(run("tables", "list", "markov:4", "--json").out)
     assert {entry["game"] for entry in listed} == {"markov:4"}
 

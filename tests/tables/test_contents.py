@@ -134,3 +134,30 @@ def test_the_manual_has_the_small_values():
     for game, last in REACH.items():
         small = list(tables.load(game).values())[:8]
         assert f"| `{game}` | {last} | {' | '.join(map(str, small))} |" in page
+
+
+@pytest.mark.parametrize("game", [g for g in REACH if g.startswith(("markov", "linear", "auto"))])
+def test_the_manual_says_where_the_bound_is_strict(game):
+    values, gaps = tables.load(game), tables.load(game, "gaps")
+    same = largest = average = [n for n, gap in gaps.items() if gap]
+    if game in games_with("prefixes"):
+        by_prefix, prefix_gaps = tables.load(game, "prefixes"), tables.load(game, "prefix-gaps")
+        same = [n for (n, _), gap in prefix_gaps.items() if gap]
+        met = {n for (n, p), gap in prefix_gaps.items() if by_prefix[n, p] - gap == values[n]}
+        largest = gaps.keys() - met
+    cells = [str(min(found, default="none")) for found in (average, same, largest)]
+    page = (SHIPPED.parent / "docs" / "tables.md").read_text("utf-8")
+    assert f"| `{game}` | {' | '.join(cells)} | {max(gaps)} |" in page
+    assert [n for n in gaps if n > average[0] and not gaps[n]] == [9] * (game == "markov:1")
+
+
+@pytest.mark.parametrize(
+    ("game", "first", "step", "rises"),
+    [(game, 2, 1, True) for game in ("monotone", "switching:2", "switching:3")]
+    + [("markov:1", 3, 2, True), ("markov:2", 9, 1, True)]
+    + [("markov:3", 2, 1, True), ("markov:4", 2, 1, True)]
+    + [(f"linear:{k}", 19, 1, False) for k in range(2, 7)],
+)
+def test_the_trends_in_the_manual(game, first, step, rises):
+    squares = {n: value**2 / n for n, value in tables.load(game).items()}
+    assert {squares[n] > squares[n - step] for n in squares if n >= first} == {rises}

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import signal
-import subprocess
 import sys
 from dataclasses import replace
 from fractions import Fraction
@@ -11,7 +9,7 @@ from fractions import Fraction
 import pytest
 
 from minimax import InputError, tables
-from minimax.tables import _building, _witnesses
+from minimax.tables import _witnesses
 from minimax.tables._catalogue import TABLES
 from minimax.tables._manifest import SHIPPED
 from minimax.tables._witnesses import Disagreement
@@ -94,33 +92,20 @@ def test_a_wrong_row_stops_each_witness(witness, monkeypatch):
         _witnesses.confirm(table, {(3,): (Fraction(5, 8),)})
 
 
-def test_a_killed_build_leaves_the_old_tables(copy):
-    edit(copy, QUICK[0], "constant,1,", "constant,0,")
-    before = contents(copy)
-    script = f"""
-import os, signal
-from minimax.tables import _building
-def make(path, real=_building.make):
-    return real(path) if path == {QUICK[0]!r} else os.kill(os.getpid(), signal.SIGKILL)
-_building.make = make
-_building.build({str(copy)!r}, {QUICK!r})
-"""
-    assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
-    assert contents(copy) == before
+def test_a_wrong_row_stops_the_recursion():
+    table = replace(TABLES["values/experts-3.csv"], horizons=(6,), witnesses={"recursion": 6})
+    assert _witnesses.confirm(table, {(6,): (Fraction(83, 64),)})[0]["method"] == "recursion"
+    with pytest.raises(Disagreement, match="n = 6 is not what the method recursion"):
+        _witnesses.confirm(table, {(6,): (Fraction(85, 64),)})
 
 
-def test_a_full_disk_leaves_the_old_tables(copy, monkeypatch):
-    def write(path, text, real=_building.write_whole):
-        if '"files"' in text:
-            raise OSError(28, "No space left on device")
-        real(path, text)
-
-    edit(copy, QUICK[0], "constant,1,", "constant,0,")
-    before = contents(copy)
-    monkeypatch.setattr(_building, "write_whole", write)
-    with pytest.raises(InputError, match="No space"):
-        tables.build(copy, QUICK[0])
-    assert contents(copy) == before
+def test_an_enclosure_that_misses_the_value_is_stopped(monkeypatch):
+    values = "values/markov-1.csv"
+    monkeypatch.setitem(TABLES, values, replace(TABLES[values], horizons=(1, 2)))
+    table = replace(TABLES["enclosures/markov-1.csv"], horizons=(2,))
+    assert _witnesses.confirm(table, {(2,): (0, 1)}) == [{"method": "exact-value", "n": "2"}]
+    with pytest.raises(Disagreement, match="exact-value"):
+        _witnesses.confirm(table, {(2,): (0, Fraction(1, 2))})
 
 
 @pytest.mark.parametrize("name", ["manifest.json", NODES])

@@ -57,3 +57,18 @@ def test_each_answer(case):
         assert {end: Fraction(p) for end, p in answer.items()} == plain_answer("allowed", **given)
     else:
         assert Fraction(answer) == plain_answer(case["question"], **given)
+
+
+def test_the_vectors_state_the_game():
+    vectors = stored("vectors.json")
+    assert "|p - y|" in vectors["rules"]
+    assert {case["input"].get("game") for case in CASES} - {None} == set(vectors["games"])
+
+
+def test_both_ends_of_the_interval_are_tested():
+    def answers(question):
+        return [case["answer"] for case in CASES if case["question"] == question]
+
+    assert set(answers("prediction")) == {"0/1", "1/1"}
+    assert any(ends["low"] != "0/1" for ends in answers("allowed"))
+    assert any(ends["high"] != "1/1" for ends in answers("allowed"))
