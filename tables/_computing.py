@@ -22,7 +22,13 @@ Horizons = tuple[int, ...]
 
 LIMITS = Limits(max_seconds=10**6)
 """The work is fixed, so no estimate of its time may refuse it."""
+_ROOMIER = {"automata:3": Limits(max_seconds=10**6, max_memory=1e10)}
+"""Its states are forecast at several times the 1.6 GB that they take."""
 _GRID = 10**6
+
+
+def limits_for(game: str) -> Limits:
+    return _ROOMIER.get(game, LIMITS)
 
 
 def compute(kind: str, game: str, horizons: Horizons, method: str) -> Rows:
@@ -31,7 +37,7 @@ def compute(kind: str, game: str, horizons: Horizons, method: str) -> Rows:
 
 @lru_cache(maxsize=8)  # A game's tables come together, and share their passes.
 def _solved(rule: Rule, game: str, horizons: Horizons, method: str) -> dict[int, PrefixValues]:
-    return values_by(rule, game, horizons, None, method, LIMITS)
+    return values_by(rule, game, horizons, None, method, limits_for(game))
 
 
 _regrets, _bounds = partial(_solved, Rule.CLIPPED), partial(_solved, Rule.MEAN)

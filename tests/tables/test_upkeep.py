@@ -9,8 +9,10 @@ from fractions import Fraction
 import pytest
 
 from minimax import InputError, tables
+from minimax.solver.solving import plan_values
 from minimax.tables import _witnesses
 from minimax.tables._catalogue import TABLES
+from minimax.tables._computing import limits_for
 from minimax.tables._manifest import SHIPPED
 from minimax.tables._witnesses import Disagreement
 
@@ -39,6 +41,15 @@ def test_a_rebuild_is_byte_identical(copy, monkeypatch):
         (copy / name).unlink()
     tables.build(copy, names)
     assert contents(copy) == before
+
+
+def test_no_forecast_refuses_the_passes_of_a_whole_build():
+    for table in TABLES.values():
+        reaches = {table.method: table.horizons[-1], **table.witnesses}
+        for method in reaches.keys() & {"tree", "states", "formula"}:
+            horizons = table.up_to(reaches[method])
+            plan = plan_values(table.game, horizons, None, limits_for(table.game))
+            assert plan.choose(method) == method
 
 
 def test_a_partial_build_passes_only_for_what_it_holds(tmp_path):
