@@ -33,6 +33,10 @@ class Limits:
                 raise InputError(f"{name} must be a positive number, not {limit!r}")
             object.__setattr__(self, name, _SATURATED if not limit < _SATURATED else limit)
 
+    def within(self, seconds: float) -> "Limits":
+        """These limits, with no more time than `seconds`."""
+        return Limits(min(self.max_seconds, seconds), self.max_memory)
+
     def allow(self, forecast: Forecast) -> bool:
         return forecast.seconds <= self.max_seconds and forecast.memory <= self.max_memory
 

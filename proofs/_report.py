@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from minimax.formats.columns import aligned
 from minimax.formats.escaping import markdown_text, terminal_text
 from minimax.proofs._catalogue import select
 from minimax.proofs._claim import Claim
@@ -35,11 +36,8 @@ def _row(result: Result) -> str:
 
 def claims_list(*wanted: str | Claim) -> str:
     """A line for each claim named, or for all: its id, its source and its parameters."""
-    claims = select(wanted)
-    widths = [max(len(getattr(one, key)) for one in claims) for key in ("id", "source")]
-    lines = (
-        f"{one.id:<{widths[0]}}  {one.source:<{widths[1]}}  "
-        + case_text({name: plain(value) for name, value in one.parameters.items()})
-        for one in claims
-    )
-    return "".join(terminal_text(line.rstrip()) + "\n" for line in lines)
+    rows = [
+        (one.id, one.source, case_text({name: plain(v) for name, v in one.parameters.items()}))
+        for one in select(wanted)
+    ]
+    return "".join(terminal_text(line) + "\n" for line in aligned(rows))

@@ -10,7 +10,7 @@ from minimax.classes.user import StateMachine
 from minimax.exact import fraction_text
 from minimax.formats.bits import Bits, bits_text
 from minimax.solver.planning import Method
-from minimax.solver.rule import Rule
+from minimax.solver.rule import Rule, is_clipped
 from minimax.solver.solution import Solution
 from minimax.solver.solving import solve_by
 from minimax.tables._catalogue import RULES, definition
@@ -107,7 +107,7 @@ def _clipped_nodes(solution: Solution) -> Iterator[tuple[dict[str, Any], Fractio
     k = solution.game.prefix_length
     for bits, _ in solution.predictions():
         a, b = (solution.value_at((*bits[k:], bit), bits[:k]) for bit in (0, 1))
-        if abs(a - b) > 1:
+        if is_clipped(a, b):
             yield {"prefix": bits_text(bits[:k]), "history": bits_text(bits[k:])}, (1 + b - a) / 2
 
 

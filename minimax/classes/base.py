@@ -135,6 +135,14 @@ class ExpertClass(ABC):
             )
         return bits
 
+    def fixed_prefix(self, prefix: str | Iterable[int] | None) -> Bits | None:
+        """`parse_prefix`, where None leaves the choice to the adversary."""
+        return None if prefix is None else self.parse_prefix(prefix)
+
+    def prefixes_in_play(self, fixed: Bits | None) -> list[Bits]:
+        """The fixed prefix alone, or else every one."""
+        return list(self.prefixes()) if fixed is None else [fixed]
+
     def parse_history(self, history: str | Iterable[Any], place: str = "history") -> History:
         """A history (without its prefix) given as text or as a sequence."""
         return parse_bits(history, place)

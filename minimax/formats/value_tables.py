@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from minimax.errors import InputError
 from minimax.exact import decimal_text, fraction_text, integer_text, number_text
+from minimax.formats.columns import aligned
 from minimax.formats.escaping import csv_line, csv_text, latex_text, markdown_text, terminal_text
 from minimax.formats.table import FilePath
 
@@ -54,10 +55,7 @@ def format_for(path: FilePath | None) -> str:
 
 
 def _aligned(sides: str, lines: Lines) -> str:
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    pads = [str.ljust if side == "l" else str.rjust for side in sides]
-    padded = (zip(pads, line, widths, strict=True) for line in lines)
-    return "".join("  ".join(pad(c, w) for pad, c, w in line).rstrip() + "\n" for line in padded)
+    return "".join(f"{line}\n" for line in aligned(lines, sides))
 
 
 def _pipes(sides: str, lines: Lines) -> str:

@@ -1,7 +1,6 @@
 """V_n and its bounds over many horizons, as exact numbers ready to draw."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -26,7 +25,7 @@ def upper_curves(
     game: Game, horizons: Sequence[int], prefix: Given | None, limits: Limits
 ) -> list[Curve]:
     """Each upper bound that applies, at those of a sample of the horizons where it is quick."""
-    quick = replace(limits, max_seconds=min(limits.max_seconds, _SECONDS_EACH))
+    quick = limits.within(_SECONDS_EACH)
     found: dict[str, dict[int, Fraction]] = {}
     sample = _sample(horizons)
     with progress_bar(len(sample), "upper bounds") as bar:

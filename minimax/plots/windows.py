@@ -1,7 +1,7 @@
 """The part of a game that a picture shows: some rounds that follow a history."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from minimax.classes.advice import Experts
@@ -104,7 +104,7 @@ def _solve(
 ) -> Solution:
     """A walk over all rounds wants `merged` states, even where the tree would solve faster."""
     if merged and game.states_size(n) is not None:
-        quick = replace(limits, max_seconds=min(limits.max_seconds, 2))
+        quick = limits.within(2)
         with suppress(LimitError, UnsupportedError):
             return solve(game, n, prefix=prefix, method="states", limits=quick)
     return solve(game, n, prefix=prefix, limits=limits)

@@ -98,5 +98,5 @@ def make_predictor(
     Without `prefix`, "minimax" takes the first worst prefix, and the others take all zeros.
     """
     found = resolve(game, n)
-    fixed = None if prefix is None else found.parse_prefix(prefix)
+    fixed = found.fixed_prefix(prefix)
     return _factory(name, found, n, seed, limits, fixed)(fixed)

@@ -3,7 +3,7 @@
 import math
 import reprlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -138,7 +138,7 @@ def _guarantee(
     if not isinstance(predictor, Playout):
         return None, "none in the worst case"
     note = "V_n, for the mean over seeds; one run may exceed it"
-    quick = replace(limits, max_seconds=min(limits.max_seconds, _GUARANTEE_SECONDS))
+    quick = limits.within(_GUARANTEE_SECONDS)
     try:
         return solve(game, n, prefix=predictor.prefix, limits=quick).value, note
     except LimitError:

@@ -53,7 +53,7 @@ def enclose(
     value is quick, or the class has no states, both bounds are that value.
     """
     found, n = resolve(game, n), check_n(n)
-    fixed = None if prefix is None else found.parse_prefix(prefix)
+    fixed = found.fixed_prefix(prefix)
     if width is not None and lead is not None:
         raise InputError("give a width or a lead, not both")
     lead = None if lead is None else whole_number(lead, "lead", most=None)
@@ -66,14 +66,15 @@ def enclose(
         value = solve(found, n, prefix=fixed, limits=limits).value
         return Enclosure(value, value, found, n, fixed, None)
 
-    if machine is None or not n or (lead is None and plan.least_seconds() <= _EXACT_SECONDS):
+    exact_seconds = plan.least_seconds() if lead is None else math.inf
+    if machine is None or not n or exact_seconds <= _EXACT_SECONDS:
         return exactly()
     seconds = min(limits.max_seconds, _DEFAULT_SECONDS if width is lead is None else math.inf)
-    can_solve = lead is None and plan.least_seconds() <= seconds
+    can_solve = exact_seconds <= seconds
     if can_solve and machine.clocked:
         return exactly()  # Its rounds share no states, so a cut saves little.
     if can_solve:
-        seconds = plan.least_seconds()  # A cut that costs more than the exact value is of no use.
+        seconds = exact_seconds  # A cut that costs more than the exact value is of no use.
     try:
         search = LeadSearch(found, machine, n, fixed, limits, seconds)
         lead, bounds = search.narrowest(target) if lead is None else (lead, search.at(lead))

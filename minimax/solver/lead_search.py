@@ -45,7 +45,7 @@ class LeadSearch:
         least = game.states_size(0)
         memory = 400 * count + (least.setup_bytes + 8 * count * least.width if least else 0)
         limits.require(f"enclosing {game}", n, lambda m: Forecast(2e-9 * m * _ROUND_NS, memory))
-        self._starts = machine.start(list(game.prefixes()) if fixed is None else [fixed])
+        self._starts = machine.start(game.prefixes_in_play(fixed))
         self._words = self._starts[:, 0].nbytes / 8
         self._edge_ns = _EDGE_NS + 10 * self._words
         self._sizes: list[_Size] = []

@@ -11,7 +11,7 @@ from minimax.classes.names import Game, check_n, parse_game, resolve
 from minimax.errors import InputError
 from minimax.formats.bits import Bits
 from minimax.limits import DEFAULT_LIMITS, Limits
-from minimax.progress import progress_bar
+from minimax.progress import tracked
 from minimax.solver.budget import Budget
 from minimax.solver.nodes import Nodes
 from minimax.solver.planning import Method, Plan
@@ -77,13 +77,13 @@ def solve_by(
 ) -> Solution:
     """`solve`, under any rule."""
     found, n = resolve(game, n), check_n(n)
-    fixed = None if prefix is None else found.parse_prefix(prefix)
+    fixed = found.fixed_prefix(prefix)
     plan = Plan(found, n, limits, fixed is not None, rule=rule)
 
     def attempt(
         chosen: str, budget: Budget, executor: Executor | None = None
     ) -> tuple[PrefixValues, Nodes | None]:
-        prefixes = _prefixes(found, fixed)
+        prefixes = found.prefixes_in_play(fixed)
         if chosen == "formula":
             return dict.fromkeys(prefixes, found.closed_form(n)), None
         machine = found.machine(n) if chosen == "states" else None
@@ -118,15 +118,13 @@ def values_by(
         return {}
     plan = replace(plan_values(game, horizons, prefix, limits), rule=rule)
     found, top = plan.game, plan.n
-    fixed = None if prefix is None else found.parse_prefix(prefix)
+    fixed = found.fixed_prefix(prefix)
 
     def one_by_one(chosen: str) -> dict[int, PrefixValues]:
-        results = {}
-        with progress_bar(len(horizons), str(found)) as bar:
-            for horizon in horizons:
-                results[horizon] = dict(one(horizon, method=chosen).prefix_values)
-                bar.update()
-        return results
+        return {
+            horizon: dict(one(horizon, method=chosen).prefix_values)
+            for horizon in tracked(horizons, len(horizons), str(found))
+        }
 
     def attempt(chosen: str, budget: Budget) -> dict[int, PrefixValues]:
         if not isinstance(game, ExpertClass):
@@ -134,7 +132,7 @@ def values_by(
         machine = found.machine(top) if chosen == "states" else None
         if machine is None:
             return one_by_one(chosen)
-        prefixes = _prefixes(found, fixed)
+        prefixes = found.prefixes_in_play(fixed)
         passed = every_horizon(found, machine, top, rule, prefixes, budget)
         return {m: dict(zip(prefixes, passed[m], strict=True)) for m in horizons}
 
@@ -147,10 +145,6 @@ def plan_values(game: Game, horizons: Sequence[int], prefix: Given | None, limit
     if prefix is not None:
         found.parse_prefix(prefix)
     return Plan(found, horizons[-1], limits, prefix is not None, len(horizons))
-
-
-def _prefixes(game: ExpertClass, fixed: Bits | None) -> list[Bits]:
-    return list(game.prefixes()) if fixed is None else [fixed]
 
 
 def ordered_horizons(n: int | Iterable[int]) -> Sequence[int]:

@@ -72,10 +72,11 @@ class Folder(NamedTuple):
         else:
             largest = max(int(counts.max()), -int(counts.min()), 1)
         # A level doubles the numerators and adds at most `one`.
-        fits = (largest * max(-factor, 1) + one * (depth + 1)) << depth < 1 << 62
+        bound = largest * max(-factor, 1) + one * (depth + 1)
+        fits = bound << depth < 1 << 62
         if stride == 1 or not depth:
             yield _Level(counts.astype(np.int64 if fits else object) * factor, one, offset)
-        spare_bits = 61 - (largest * max(-factor, 1) + one * (depth + 1)).bit_length()
+        spare_bits = 61 - bound.bit_length()
         while depth:
             levels = min(depth, stride, spare_bits)
             if levels > 0:

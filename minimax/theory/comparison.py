@@ -94,7 +94,7 @@ def bounds(
     which `minimax.values` and `rademacher_values` give faster for many horizons.
     """
     found, n = resolve(game, n), check_n(n)
-    fixed = None if prefix is None else found.parse_prefix(prefix)
+    fixed = found.fixed_prefix(prefix)
     with sharing_work():
         uppers = _upper_bounds(found, n, delta, limits)
     label = game_label(found, fixed)

@@ -134,7 +134,7 @@ def _by_prefix(
             for m in horizons
         }
     if method == "auto" and splits_by_context(game, horizons[-1]):
-        fixed, slope = None if prefix is None else game.parse_prefix(prefix), unshrunk(game)[1]
+        fixed, slope = game.fixed_prefix(prefix), unshrunk(game)[1]
         return {
             m: {
                 start: slope * total / 2

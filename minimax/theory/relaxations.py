@@ -96,7 +96,7 @@ def check_relaxation(
     if not callable(potential):
         raise InputError(f"the potential must be a function, not {reprlib.repr(potential)}")
     found, n = resolve(game, n), check_n(n)
-    fixed = None if prefix is None else found.parse_prefix(prefix)
+    fixed = found.fixed_prefix(prefix)
     roots = power(2, found.prefix_length) if fixed is None else 1
 
     def forecast(m: int) -> Forecast:
@@ -104,7 +104,7 @@ def check_relaxation(
         return Forecast(leaves * (20_000 + found.tree_size(m).leaf_ns) / 1e9, 500 * leaves)
 
     limits.require(f"checking a relaxation of {found}", n, forecast)
-    prefixes = list(found.prefixes()) if fixed is None else [fixed]
+    prefixes = found.prefixes_in_play(fixed)
     ask = partial(_ask, potential, found)
     starts = list(map(ask, prefixes))
     admissible: bool | None = True

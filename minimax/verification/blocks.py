@@ -25,6 +25,11 @@ def showing(game: ExpertClass, show: int) -> History:
     return (inner.shown(show),) if isinstance(inner, SideInformationClass) else ()
 
 
+def show_before(game: ExpertClass, sequence: History, at: int) -> int:
+    """The number of what was shown before the bit at this place."""
+    return game.show_index(sequence[at - 1]) if game.has_side_information else 0
+
+
 def completed(game: ExpertClass, history: History, n: int) -> History:
     """The first sequence of n rounds that starts with `history`."""
     filler = (*showing(game, 0), 0) * n
@@ -117,7 +122,7 @@ class Block:
         """Of the block's answers, those on one sequence through it."""
         picked, node = answers[: self.rounds], 0
         for level, at in enumerate(bit_places(self.game, sequence)[self.rounds :]):
-            show = self.game.show_index(sequence[at - 1]) if self.game.has_side_information else 0
+            show = show_before(self.game, sequence, at)
             node = node * self.game.show_count + show
             picked.append(answers[self.level_start(level) + node])
             node = 2 * node + sequence[at]

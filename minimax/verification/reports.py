@@ -9,6 +9,7 @@ from minimax.classes.base import ExpertClass, History
 from minimax.display import result_html
 from minimax.exact import brief_text
 from minimax.formats.bits import Bits, bits_text
+from minimax.formats.columns import aligned
 from minimax.formats.escaping import terminal_text
 from minimax.intervals import Interval
 from minimax.solver.rule import PredictionRange
@@ -176,8 +177,7 @@ class Verification:
                 rows.append([str(row.number), *shown, p, str(row.bit), loss, allowed + mark])
             elif rows[-1][0] != "...":
                 rows.append(["...", *[""] * (len(rows[0]) - 1)])
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return aligned(rows)
 
 
 def _number(value: Fraction | None) -> str:

@@ -12,7 +12,7 @@ from minimax.errors import LimitError
 from minimax.limits import Forecast
 from minimax.progress import progress_bar
 from minimax.verification.answers import Answer
-from minimax.verification.blocks import bit_places, regret_on
+from minimax.verification.blocks import bit_places, regret_on, show_before
 from minimax.verification.claims import Claim, Finding
 from minimax.verification.probes import dressed, noisy, patterned
 from minimax.verification.subjects import Adversary, Played
@@ -102,7 +102,7 @@ class _Hunt:
 
         def adversary(t: int, p: Answer) -> int:
             nonlocal node
-            show = game.show_index(plan[places[t] - 1]) if game.has_side_information else 0
+            show = show_before(game, plan, places[t])
             a, b = node.worths(show)
             bit = int(1 + b - a > 2 * Fraction(p))
             node = node.child(bit, show)[0]

@@ -16,7 +16,7 @@ from minimax.formats.bits import Bits, bits_text
 from minimax.limits import Forecast, Limits
 from minimax.progress import progress_bar
 from minimax.verification.answers import Answer, Fault, accept, answer_text, any_rounded, fault_at
-from minimax.verification.blocks import bit_places, showing
+from minimax.verification.blocks import bit_places, show_before, showing
 from minimax.verification.claims import Pace
 from minimax.verification.contents import copied, difference, same_contents
 from minimax.verification.online import Online
@@ -44,7 +44,7 @@ class StateGraph(NamedTuple):
         game, found = self.subject.game, []
         state = self.roots[sequence[: game.prefix_length]]
         for t, at in enumerate(bit_places(game, sequence)):
-            show = game.show_index(sequence[at - 1]) if game.has_side_information else 0
+            show = show_before(game, sequence, at)
             question = state * game.show_count + show
             found.append(self.answers[t][question])
             state = self.children[t][2 * question + sequence[at]]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from minimax.errors import LimitError
 from minimax.solver.rule import PredictionRange, Rule, allowed_predictions
-from minimax.verification.blocks import bit_places
+from minimax.verification.blocks import bit_places, show_before
 from minimax.verification.claims import Claim
 from minimax.verification.subjects import Played
 
@@ -65,7 +65,7 @@ def _against_target(claim: Claim, played: Played, errors: Iterator[Fraction]) ->
         return
     allowance, margin = claim.target, claim.tolerance
     for at, answer, error in zip(bit_places(game, sequence), played.answers, errors, strict=False):
-        show = game.show_index(sequence[at - 1]) if game.has_side_information else 0
+        show = show_before(game, sequence, at)
         (a, b), p, margin = node.worths(show), Fraction(answer), margin + error
         # A shortfall within the margin leaves the one best prediction allowed.
         least = Rule.CLIPPED.fold(a, b)

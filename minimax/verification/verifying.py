@@ -128,7 +128,7 @@ def _find(claim: Claim, method: Method) -> Finding:
     seconds, reasons = exhaustive.forecast(claim, claim.subject.n).seconds, []
     if _QUICK_EXHAUSTIVE_SECONDS < seconds <= _AFFORDABLE_SECONDS:
         # Merging must earn its place here: by being quicker, and by taking nothing on trust.
-        brief = replace(claim.limits, max_seconds=min(seconds, claim.limits.max_seconds))
+        brief = claim.limits.within(seconds)
         with suppress(LimitError, UnsupportedError):
             if not (finding := merged.check_merged(replace(claim, limits=brief))).trusts_state:
                 return finding
@@ -185,7 +185,7 @@ def _solution(
     game: ExpertClass, n: int, prefix: Given | None, limits: Limits, needed: bool
 ) -> Solution | None:
     """Nodes serve only to explain a verdict, so they get little time. So does an unneeded V_n."""
-    quick = replace(limits, max_seconds=min(limits.max_seconds, _QUICK_SOLVE_SECONDS))
+    quick = limits.within(_QUICK_SOLVE_SECONDS)
     try:
         return solve(game, n, prefix=prefix, limits=quick)
     except LimitError:

@@ -26,6 +26,7 @@ def command() -> None:
 @options.json_option
 def list_tables(names: tuple[str, ...], folder: str | None, as_json: bool) -> None:
     """Each file, its horizons, and the methods that confirmed its rows."""
+    from minimax.formats.columns import aligned
     from minimax.formats.escaping import terminal_text
     from minimax.tables._catalogue import select
     from minimax.tables._manifest import folder_or_shipped
@@ -39,10 +40,9 @@ def list_tables(names: tuple[str, ...], folder: str | None, as_json: bool) -> No
         checks = (f"{one['method']} {one.get('n', '')}".strip() for one in entry["confirmed_by"])
         game, n = str(entry.get("game", "")), str(entry.get("n", ""))
         lines.append((entry["path"], game, n, "; ".join(checks)))
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     click.echo(terminal_text(f"in {folder_or_shipped(folder)}"))
-    for line in lines:
-        click.echo(terminal_text("  ".join(map(str.ljust, line, widths)).rstrip()))
+    for line in aligned(lines):
+        click.echo(terminal_text(line))
 
 
 @command.command("build")
